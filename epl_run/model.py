@@ -61,6 +61,8 @@ class Fix(NamedTuple):
     command: tuple[str, ...] = ()  # the words of the command that failed
     files: tuple[str, ...] = ()
     commands: tuple[str, ...] = ()  # the command lines that are part of the fix
+    # Where each of those ran, within the project: "." is its root, and "" is not known. Older fixes have none.
+    command_folders: tuple[str, ...] = ()
     tried: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     proven: bool = False  # by `epl minimize`

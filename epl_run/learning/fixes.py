@@ -1,21 +1,28 @@
 """Turn a lesson into the fix that is stored."""
 
+import shlex
+
 from epl_run.changes import patch
 from epl_run.learning import storing, summary
 from epl_run.learning.lesson import Lesson
+from epl_run.learning.timeline import Timeline
 from epl_run.learning.wording import listed
-from epl_run.model import Fix, Run
+from epl_run.model import Fix
 from epl_run.project import Project
 from epl_run.recall.surroundings import Surroundings
 from epl_run.records import diffs
+from epl_run.store import typed_commands
+from epl_run.system import clock
 
 MAX_UNPATCHED_LISTED = 10
 
 
-def fix_from(lesson: Lesson, project: Project, run: Run) -> Fix | None:
-    """Return the lesson's fix, or None if its error went away by itself. `run` is the latest of the cycle."""
+def fix_from(lesson: Lesson, timeline: Timeline) -> Fix | None:
+    """Return the lesson's fix, or None if its error went away by itself."""
     if not lesson.is_fix:
         return None
+    project = timeline.project
+    run = timeline.runs[-1]
     paths = _paths_of(lesson)
     if lesson.kind == "history":
         # What a pull or a reset brought is no patch to make again.
@@ -35,6 +42,7 @@ def fix_from(lesson: Lesson, project: Project, run: Run) -> Fix | None:
         example=summary.example(lesson.edits, lesson.commands),
         files=paths,
         commands=tuple(lesson.commands),
+        command_folders=_folders_of_commands(lesson, timeline),
         tried=tuple(lesson.tried),
         notes=notes,
         diff=diff,
@@ -42,6 +50,24 @@ def fix_from(lesson: Lesson, project: Project, run: Run) -> Fix | None:
         error=lesson.error,
         name_was_local=Surroundings(project).name_is_local(lesson.error),
     )
+
+
+def _folders_of_commands(lesson: Lesson, timeline: Timeline) -> tuple[str, ...]:
+    project = timeline.project
+    typed = typed_commands.records_between(project, timeline.runs[lesson.start].started, clock.now())
+    # The latest use of a line counts, and a changed command line ran where the passing run did.
+    cwds = {record.line: record.cwd for record in typed}
+    last_run = timeline.runs[-1]
+    cwds[shlex.join(last_run.command)] = last_run.cwd
+    return tuple(_within(project, cwds.get(line)) for line in lesson.commands)
+
+
+def _within(project: Project, cwd: str | None) -> str:
+    if cwd == project.root:
+        return "."
+    if cwd is None:
+        return ""
+    return project.relative(cwd) or ""
 
 
 def _paths_of(lesson: Lesson) -> tuple[str, ...]:

@@ -87,7 +87,7 @@ def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
     all_lessons = attribution.lessons(timeline)
     lessons = [lesson for lesson in all_lessons if words or _is_worth_storing(lesson, cycle, timeline)]
     errors = [lesson.error for lesson in lessons]
-    fixes = [fix_from(lesson, timeline.project, timeline.runs[-1]) for lesson in lessons]
+    fixes = [fix_from(lesson, timeline) for lesson in lessons]
     if words:
         position = _position_of_latest_error(errors, cycle)
         fixes[position] = _in_own_words(words, fixes[position], errors[position], cycle)

@@ -96,7 +96,7 @@ def _after_pass(subject: Subject, observation: Observation) -> Report:
 
         from epl_run.store import typed_commands
 
-        typed_commands.add(subject.project, observation.started, shlex.join(subject.command))
+        typed_commands.add(subject.project, observation.started, shlex.join(subject.command), observation.cwd)
     prefix = subject.invocation.folder_prefix
     job_has_a_cycle = any(name.startswith(prefix) for name in files.names_in(cycles_folder))
     if not job_has_a_cycle:

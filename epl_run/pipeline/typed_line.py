@@ -38,7 +38,7 @@ def _note_as_possible_fix(subject: Subject, observation: Observation, line: str)
     invocations = [Invocation(words) for words in commands_in(line)]
     has_open_cycle = os.path.isdir(subject.project.cycles_folder)
     if has_open_cycle and any(_changes_state(invocation) for invocation in invocations):
-        typed_commands.add(subject.project, observation.started, redact.mask(line))
+        typed_commands.add(subject.project, observation.started, redact.mask(line), observation.cwd)
         guarding.note_mending_commands(subject.project, {invocation.key for invocation in invocations})
 
 

@@ -34,4 +34,4 @@ def run(command: str, project: Project, cwd: str) -> None:
     if status != 0:
         raise Problem(f"`{command}` ended with status {status}")
     if os.path.isdir(project.cycles_folder):
-        typed_commands.add(project, clock.now(), command)
+        typed_commands.add(project, clock.now(), command, cwd)

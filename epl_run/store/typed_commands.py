@@ -1,29 +1,51 @@
-"""Commands that changed something while a cycle was open. One of them may be the fix."""
+"""Commands that changed something while a cycle was open. One of them may be the fix.
+
+Each record is a time, a folder and a line, and ends in a NUL. The first release wrote a time, a space and a line.
+"""
+
+from collections import namedtuple
 
 from epl_run.project import Project
 from epl_run.system import files
 
 MAX_LENGTH = 2000
+_SEPARATOR = "\x1f"
+
+# `cwd` is the full path of the folder in which the line was entered, or None if that is not known.
+Typed = namedtuple("Typed", ["at", "cwd", "line"])
 
 
-def add(project: Project, at: float, line: str) -> None:
+def add(project: Project, at: float, line: str, cwd: str | None) -> None:
     if len(line) > MAX_LENGTH:
         return
-    record = f"{at!r} {line}\0"
+    record = _SEPARATOR.join([repr(at), cwd or "", line]) + "\0"
     files.append(_path(project), record.encode(errors="surrogateescape"))
 
 
 def between(project: Project, start: float, stop: float) -> list[str]:
     """Return the command lines of that time, each once, in the order in which they were first typed."""
+    lines = [typed.line for typed in records_between(project, start, stop)]
+    return list(dict.fromkeys(lines))
+
+
+def records_between(project: Project, start: float, stop: float) -> list[Typed]:
     data = files.read(_path(project)) or b""
     *records, _unfinished = data.decode(errors="surrogateescape").split("\0")
-    lines = []
-    for record in records:
-        at, _, line = record.partition(" ")
-        is_number = at.replace(".", "", 1).isdigit()
-        if is_number and start <= float(at) <= stop:
-            lines.append(line)
-    return list(dict.fromkeys(lines))
+    found = [typed for typed in map(_parsed, records) if typed]
+    return [typed for typed in found if start <= typed.at <= stop]
+
+
+def _parsed(record: str) -> Typed | None:
+    match record.split(_SEPARATOR, 2):
+        case [at, cwd, line]:
+            pass
+        case _:
+            cwd = ""
+            at, _, line = record.partition(" ")
+    is_number = at.replace(".", "", 1).isdigit()
+    if not is_number:
+        return None
+    return Typed(float(at), cwd or None, line)
 
 
 def _path(project: Project) -> str:
