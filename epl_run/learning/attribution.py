@@ -5,9 +5,10 @@ from epl_run.diagnostics.classify import is_syntax
 from epl_run.learning import relevance
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.edit_traits import is_debugging
+from epl_run.learning.git_history import mended_by_history
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.links import with_matching_brackets
-from epl_run.learning.other_causes import mended_by_arguments, mended_by_history
+from epl_run.learning.other_causes import mended_by_arguments
 from epl_run.learning.rivals import without_their_fixes
 from epl_run.learning.spans import Span, candidate_commands, failed_attempts, mended_at, spans_of
 from epl_run.learning.timeline import Timeline

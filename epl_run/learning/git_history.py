@@ -1,0 +1,52 @@
+"""What git did between a failure and a pass."""
+
+from epl_run.changes import git
+from epl_run.changes.snapshot import Snapshot
+from epl_run.learning.clues import Clues, Evidence
+from epl_run.learning.lesson import Lesson
+from epl_run.learning.timeline import Timeline
+
+
+def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Clues) -> Lesson | None:
+    """Return the lesson as it should be if a pull, rebase or reset brought any of its edits, or else None."""
+    before = timeline.snapshots[lesson.start]
+    after = timeline.snapshots[mended]
+    commits, moves = [], []
+    for move in git.moves(timeline.project, before.reflog_size, after.reflog_size):
+        if move.action == "commit":
+            commits.append(move)
+        else:
+            moves.append(move)
+    if not moves:
+        return None
+    brought = _files_brought(timeline.project.root, before, moves, commits)
+    own_edits = [edit for edit in lesson.edits if edit.path not in brought]
+    if own_edits == lesson.edits:
+        return None
+
+    # An edit of the person's own that the error points at is likelier to be the fix than what git brought.
+    if pointed_at := [edit for edit in own_edits if clues.evidence(edit) >= Evidence.NEAR]:
+        return lesson._replace(edits=pointed_at)
+    return lesson._replace(commands=[f"git {moves[-1].action}"], kind="history")
+
+
+def _files_brought(root: str, before: Snapshot, moves: list[git.Move], commits: list[git.Move]) -> set[str]:
+    """Return the files that the moves changed, and that the person did not write as well."""
+    status = git.status(root)
+    if not status:
+        return set()
+    dirty_now = {*status.modified, *status.untracked}
+    dirty_before = set(before.entries)
+    moved = _files_changed_by(root, moves)
+    if any(move.action == "reset" for move in moves):
+        discarded = dirty_before - dirty_now
+        moved |= discarded
+    written = _files_changed_by(root, commits) | (dirty_now - dirty_before)
+    return moved - written
+
+
+def _files_changed_by(root: str, moves: list[git.Move]) -> set[str]:
+    paths: set[str] = set()
+    for move in moves:
+        paths.update(git.changed_between(root, move.old, move.new))
+    return paths
