@@ -14,6 +14,9 @@ MANIFESTS = (
 )  # fmt: skip
 # The files of a git folder that may name the branch. During a rebase, HEAD does not.
 _BRANCH_FILES = ("rebase-merge/head-name", "rebase-apply/head-name", "HEAD")
+DETACHED = "(detached)"
+# What HEAD names in a reftable repository, so that an older git keeps out.
+_NOT_A_BRANCH = b".invalid"
 
 
 def short_key(text: str) -> str:
@@ -100,6 +103,20 @@ class Project:
             return self.path(pointer.removeprefix("gitdir:").strip())
         return None
 
+    def common_git_folder(self) -> str | None:
+        """Return the git folder with the objects and branches, which a worktree shares with its repository."""
+        folder = self.git_folder()
+        if folder is None:
+            return None
+        if common_folder := files.read(f"{folder}/commondir"):
+            return os.path.join(folder, os.fsdecode(common_folder).strip())
+        return folder
+
+    def uses_reftable(self) -> bool:
+        """Tell whether the branches and reflogs are in a form that only git can read."""
+        folder = self.common_git_folder()
+        return folder is not None and os.path.isdir(f"{folder}/reftable")
+
     def is_among(self, globs: list[str]) -> bool:
         """Tell whether one of the user's path globs names this project, or the one that it is a worktree of."""
         if not globs:
@@ -125,9 +142,17 @@ class Project:
         for name in _BRANCH_FILES:
             reference = files.read(f"{folder}/{name}") or b""
             _, prefix, branch = reference.partition(b"refs/heads/")
+            if branch.strip() == _NOT_A_BRANCH:
+                return self._branch_by_git()
             if prefix:
                 return os.fsdecode(branch.strip())
-        return "(detached)"
+        return DETACHED
+
+    def _branch_by_git(self) -> str:
+        from epl_run.system.git_command import ask  # not at the top, as a passing run loads this module
+
+        reference = ask(self.root, "symbolic-ref", "--quiet", "HEAD") or b""
+        return os.fsdecode(reference.strip()).removeprefix("refs/heads/") or DETACHED
 
 
 def _has_manifest(folder: str) -> bool:

@@ -5,8 +5,6 @@ import os
 from typing import NamedTuple
 
 from epl_run.changes.ignore import folders_above
-from epl_run.project import Project
-from epl_run.system import files
 from epl_run.system.git_command import ask
 
 # For more paths than this, the whole tree is listed instead, so that the command line stays short.
@@ -30,7 +28,6 @@ _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard"
 _CHANGED, _UNMERGED, _UNTRACKED, _IGNORED = "1", "u", "?", "!"
 _FIELDS_BEFORE_PATH = {_CHANGED: 7, _UNMERGED: 9}
 _HEAD_RECORD = "# branch.oid "
-_MOVING_ACTIONS = ("commit", "pull", "merge", "rebase", "reset")
 
 
 class Status(NamedTuple):
@@ -44,14 +41,6 @@ class Blob(NamedTuple):
     mode: int
     id: str
     size: int
-
-
-class Move(NamedTuple):
-    """One line of the reflog: an action took HEAD from the old commit to the new."""
-
-    action: str
-    old: str
-    new: str
 
 
 def _records(output: bytes | None) -> list[str]:
@@ -104,14 +93,23 @@ def changed_between(root: str, old: str | None, new: str | None) -> list[str]:
     return _records(ask(root, "ls-tree", "-r", "-z", "--name-only", only_commit))
 
 
+def is_ancestor(root: str, old: str, new: str) -> bool:
+    """A commit counts as its own ancestor."""
+    return old == new or ask(root, "merge-base", "--is-ancestor", old, new) is not None
+
+
+def limited_to(paths: list[str]) -> list[str]:
+    """Return the arguments that keep a listing to these paths, or none if they are too many."""
+    if len(paths) > MAX_PATHS_AS_ARGUMENTS:
+        return []
+    return ["--", *paths]
+
+
 def blobs(root: str, commit: str, paths: list[str]) -> dict[str, Blob]:
     """Return the blob of each of these files that the commit holds."""
-    command = ["ls-tree", "-r", "-l", "-z", commit]
-    if len(paths) <= MAX_PATHS_AS_ARGUMENTS:
-        command += ["--", *paths]
     wanted = set(paths)
     found = {}
-    for record in _records(ask(root, *command)):
+    for record in _records(ask(root, "ls-tree", "-r", "-l", "-z", commit, *limited_to(paths))):
         fields, _, path = record.partition("\t")
         mode, kind, blob_id, size = fields.split()
         if kind == "blob" and path in wanted and size.isdigit():
@@ -145,41 +143,3 @@ def filtered(root: str, paths: list[str]) -> set[str]:
         if value not in ("unspecified", "unset"):
             found.add(path)
     return found
-
-
-def reflog_size(project: Project) -> int:
-    """Return the reflog's size in bytes, which marks a moment for `moves`."""
-    path = _reflog_path(project)
-    if not os.path.isfile(path):
-        return 0
-    return os.path.getsize(path)
-
-
-def moves(project: Project, start: int, stop: int) -> list[Move]:
-    """Return the commits, pulls, merges, rebases and resets between two sizes of the reflog."""
-    if start >= stop:
-        return []
-    reflog = files.read(_reflog_path(project)) or b""
-    found = []
-    for line in reflog[start:stop].decode(errors="replace").splitlines():
-        # OLD NEW Name <address> TIME ZONE, a tab, and then "commit (amend): Subject" or "reset: moving to HEAD~"
-        fields, _, message = line.partition("\t")
-        action, _, _ = message.replace(":", " ").partition(" ")
-        if action in _MOVING_ACTIONS:
-            old, new, *_author = fields.split()
-            found.append(Move(action, old, new))
-    return found
-
-
-def _reflog_path(project: Project) -> str:
-    return f"{project.git_folder()}/logs/HEAD"
-
-
-def stash_count(project: Project) -> int:
-    folder = project.git_folder()
-    if folder is None:
-        return 0
-    # A worktree shares the stash of the repository that it was made from.
-    common_folder = os.fsdecode(files.read(f"{folder}/commondir") or b".").strip()
-    stash_log = files.read(os.path.join(folder, common_folder, "logs/refs/stash")) or b""
-    return stash_log.count(b"\n")

@@ -10,10 +10,11 @@ import re
 import stat
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from epl_run import redact
-from epl_run.changes import git, kinds
+from epl_run.changes import git, kinds, reflog
 from epl_run.changes.listing import Listing, list_files
 from epl_run.problems import NewerFormat
 from epl_run.project import Project
@@ -84,6 +85,7 @@ class Snapshot(NamedTuple):
     entries: dict[str, Entry]
     reflog_size: int = 0
     stashes: int = 0
+    inodes: dict[str, int] = {}  # of the first files listed, which are those that git calls modified
 
     @classmethod
     def of_commit(cls, commit_id: str) -> "Snapshot":
@@ -141,8 +143,9 @@ class Snapshots:
             taken_ns=taken_ns,
             heads=listing.heads,
             entries={},
-            reflog_size=git.reflog_size(self.project),
-            stashes=git.stash_count(self.project),
+            reflog_size=reflog.size(self.project),
+            stashes=reflog.stash_count(self.project),
+            inodes=_inodes(self.project, listing.paths[:MANY_FILES]),
         )
         previous_entries = previous.entries if previous else {}
         named = set(named)
@@ -253,7 +256,16 @@ def _from_document(document: dict[str, Any]) -> Snapshot:
         entries={path: Entry(*fields) for path, fields in document["entries"].items()},
         reflog_size=document["reflog_size"],
         stashes=document["stashes"],
+        inodes=document.get("inodes", {}),
     )
+
+
+def _inodes(project: Project, paths: list[str]) -> dict[str, int]:
+    inodes = {}
+    for path in paths:
+        with suppress(OSError):
+            inodes[path] = os.lstat(project.path(path)).st_ino
+    return inodes
 
 
 def _uncopied_entry(full_path: str) -> Entry:

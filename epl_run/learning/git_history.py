@@ -1,10 +1,34 @@
 """What git did between a failure and a pass."""
 
-from epl_run.changes import git
+from epl_run.changes import git, reflog
+from epl_run.changes.reflog import Move
 from epl_run.changes.snapshot import Snapshot
+from epl_run.learning.abandoned import undoing_edits
+from epl_run.learning.branches import continues
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
+from epl_run.toolchains.lines import words_of
+
+_BRINGING_ACTIONS = ("pull", "merge", "rebase", "reset", "cherry-pick")
+
+
+def carries_cycle(cycle_branch: str | None, timeline: Timeline) -> bool:
+    """Return whether what is checked out now goes on from the state that last failed."""
+    at_failure = timeline.snapshots[timeline.now - 1]
+    return continues(timeline.project, cycle_branch, at_failure) and not timeline.is_stashed
+
+
+def gave_up(timeline: Timeline, lesson: Lesson) -> bool:
+    """Return whether the error went because the work that had it was thrown away with git."""
+    undoing = undoing_edits(timeline, lesson)
+    if not undoing:
+        return False
+    clues = Clues(lesson.error)
+    for_giving_up = max(clues.evidence(edit) for edit in undoing)
+    for_a_mend = [clues.evidence(edit) for edit in lesson.edits if edit not in undoing]
+    for_a_mend += [clues.command_evidence(line) for line in lesson.commands if "git" not in words_of(line)]
+    return for_giving_up >= max(for_a_mend, default=Evidence.NONE)
 
 
 def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Clues) -> Lesson | None:
@@ -12,10 +36,10 @@ def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Cl
     before = timeline.snapshots[lesson.start]
     after = timeline.snapshots[mended]
     commits, moves = [], []
-    for move in git.moves(timeline.project, before.reflog_size, after.reflog_size):
+    for move in reflog.moves(timeline.project, before.reflog_size, after.reflog_size):
         if move.action == "commit":
             commits.append(move)
-        else:
+        elif move.action in _BRINGING_ACTIONS:
             moves.append(move)
     if not moves:
         return None
@@ -30,7 +54,7 @@ def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Cl
     return lesson._replace(commands=[f"git {moves[-1].action}"], kind="history")
 
 
-def _files_brought(root: str, before: Snapshot, moves: list[git.Move], commits: list[git.Move]) -> set[str]:
+def _files_brought(root: str, before: Snapshot, moves: list[Move], commits: list[Move]) -> set[str]:
     """Return the files that the moves changed, and that the person did not write as well."""
     status = git.status(root)
     if not status:
@@ -45,7 +69,7 @@ def _files_brought(root: str, before: Snapshot, moves: list[git.Move], commits: 
     return moved - written
 
 
-def _files_changed_by(root: str, moves: list[git.Move]) -> set[str]:
+def _files_changed_by(root: str, moves: list[Move]) -> set[str]:
     paths: set[str] = set()
     for move in moves:
         paths.update(git.changed_between(root, move.old, move.new))
