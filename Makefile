@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench recall trust faults picture
+.PHONY: demo test lint bench recall trust faults replay picture
 
 demo: .venv/installed
 	$(BIN)/epl demo
@@ -29,6 +29,11 @@ trust: .venv/installed
 faults: .venv/installed
 	$(if $(PROJECTS),,$(error Give PROJECTS=FILE; benchmarks/faults/README.md says how to write it))
 	$(BIN)/python -m benchmarks.faults $(PROJECTS) --epl $(BIN)/epl $(FAULTS)
+
+replay: .venv/installed
+	$(if $(PROJECTS),,$(error Give PROJECTS=FILE; benchmarks/replay/README.md says how to write it))
+	$(BIN)/python -m benchmarks.replay find $(PROJECTS)
+	$(BIN)/python -m benchmarks.replay run $(PROJECTS) --epl $(BIN)/epl $(REPLAY)
 
 picture: .venv/installed
 	$(BIN)/python docs/picture.py

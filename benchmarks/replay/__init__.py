@@ -1,0 +1,1 @@
+"""A benchmark of learning: real bug-fix commits among unrelated edits. README.md gives the method."""
