@@ -48,7 +48,7 @@ def _text_changes(found: list[Lesson]) -> set[TextChange]:
 def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set[TextChange]) -> Lesson | None:
     """Return None for an error that only followed from another. `claimed` has the edits of the lessons so far."""
     mended = mended_at(timeline, span)
-    clues = Clues(span.error)
+    clues = Clues(span.error, timeline.project)
     all_edits = timeline.edits(span.first, mended)
     commands = candidate_commands(timeline, span, mended)
 

@@ -1,25 +1,35 @@
 """How strongly an error points at an edit, or at a command."""
 
+import os
 import re
 from enum import IntEnum
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
+from epl_run.diagnostics.classify import is_syntax
+from epl_run.learning import side_work
+from epl_run.learning.comment_errors import is_about_comment_in
+from epl_run.learning.edit_code import added_code, changes_only_comments, is_cosmetic, old_code
 from epl_run.learning.edit_traits import (
     ChangedNames,
     changed_names,
+    changes_only_imports,
     definitions_touched,
     enclosing_header,
-    is_cosmetic,
+    is_debugging,
     module_name,
     module_names,
     stands_apart,
 )
-from epl_run.model import Error, Place
+from epl_run.learning.failed_tests import is_failed_test, places_of
+from epl_run.learning.settings_files import is_settings, is_unread
+from epl_run.model import Error
+from epl_run.project import Project
 from epl_run.signatures.signature import signature
 from epl_run.syntax import languages, outline
 from epl_run.syntax.tokens import identifiers, is_import
 
+MAX_EDITS_WEIGHED = 500
 # It lifts an edit above the others that are NEAR, and leaves it below those that are DIRECT.
 CALLED_BY_LINE_BONUS = 0.5
 # A shorter name would be found inside all sorts of words.
@@ -46,11 +56,10 @@ class Evidence(IntEnum):
 class Clues:
     """The places, files and names that an error points at."""
 
-    def __init__(self, error: Error) -> None:
+    def __init__(self, error: Error, project: Project | None = None) -> None:
         self.error = error
-        self._places: list[Place] = []
-        if error.file:
-            self._places = [Place(error.file, error.line), *error.stack]
+        self.project = project
+        self._places = places_of(error)
         self.files = {place.file for place in self._places}
 
         mentioned = _names_in_message(error)
@@ -60,14 +69,56 @@ class Clues:
         self._names_on_line = outline.names_in([error.source])
         self._names_nearby = outline.names_in([error.context])
 
+    def rules_out(self, edit: Edit) -> bool:
+        """Return whether the edit cannot have mended the error, whatever else changed."""
+        if changes_only_comments(edit):
+            return not is_about_comment_in(self.error, edit)
+        if is_unread(edit.path, self.error):
+            return True
+        if self.error.file and kinds.is_prose(edit.path):
+            return not self._is_named(edit.path)
+        is_about_behaviour = self.error.category == "test" or (is_failed_test(self.error) and not is_syntax(self.error))
+        return is_about_behaviour and side_work.cannot_change_behaviour(edit)
+
+    def is_side_work(self, edit: Edit) -> bool:
+        """Return whether the edit is of a kind that is seldom a fix, and the error is not about it."""
+        if changes_only_comments(edit) or self._names_file_of(edit):
+            return False
+        if side_work.is_seldom_a_fix(edit):
+            return not self._is_about(edit)
+        is_met_at_run_time = self.error.category == "runtime" and self.error.line and not is_syntax(self.error)
+        return bool(is_met_at_run_time) and not self.is_at_fault_line(edit) and side_work.cannot_change_behaviour(edit)
+
+    def _is_about(self, edit: Edit) -> bool:
+        if is_debugging(edit):
+            return False
+        return self._is_named(edit.path) or bool(self._names & changed_names(edit).added)
+
+    def only_goes_along(self, edit: Edit) -> bool:
+        """Return whether the edit is of imports that serve another edit, and are not what the error is about."""
+        if not changes_only_imports(edit):
+            return False
+        is_at_fault = bool(edit.removed) and self.is_at_fault_line(edit)
+        return not is_at_fault and not self._names & changed_names(edit).added
+
+    def is_mere_layout(self, edit: Edit) -> bool:
+        return is_cosmetic(edit) and not changes_only_comments(edit)
+
+    def _is_named(self, path: str) -> bool:
+        return path in self.files or os.path.basename(path) in self.error.message
+
     def evidence(self, edit: Edit) -> Evidence:
         """Return how strongly the error points at an edit. The first rule that applies decides."""
+        if self.rules_out(edit):
+            return Evidence.NONE
+        if changes_only_comments(edit):
+            return Evidence.DIRECT if self.error.line else Evidence.NEAR
         if self._names_file_of(edit):
             if edit.of_file:
                 return Evidence.DIRECT
             if edit.path not in self.files:
                 return Evidence.NEAR
-        if self._is_at_fault_line(edit):
+        if self.is_at_fault_line(edit) and not is_debugging(edit):
             # New layout mends a syntax or style error, but is more often a formatter passing by.
             return Evidence.FILE if is_cosmetic(edit) else Evidence.DIRECT
         if is_cosmetic(edit) or self._is_unrelated_prose(edit):
@@ -126,7 +177,7 @@ class Clues:
         places = [place for place in self._places if place.file == edit.change.old_path]
         return [place.line - 1 for place in places if place.line]
 
-    def _is_at_fault_line(self, edit: Edit) -> bool:
+    def is_at_fault_line(self, edit: Edit) -> bool:
         # An insertion removes no line, so it counts as being at the line that follows it.
         stop = max(edit.stop, edit.start + 1)
         return any(edit.start <= line < stop for line in self._fault_lines(edit))
@@ -139,13 +190,13 @@ class Clues:
         header = enclosing_header(edit)
         if header is None:
             return False
-        return any(outline.enclosing(edit.change.old, line) == header for line in self._fault_lines(edit))
+        return any(outline.enclosing(old_code(edit.change).lines, line) == header for line in self._fault_lines(edit))
 
     def _is_in_used_definition(self, edit: Edit) -> bool:
         return bool(definitions_touched(edit) & (self._names_on_line | self._names))
 
     def _removes_or_defines_name(self, edit: Edit, changed: ChangedNames) -> bool:
-        names = changed.removed | outline.defined_in(edit.added)
+        names = changed.removed | outline.defined_in(added_code(edit))
         if edit.of_file:
             names.add(module_name(edit.path))
         return bool(self._names & names)
@@ -153,7 +204,7 @@ class Clues:
     def _imports_or_configures_name(self, edit: Edit, changed: ChangedNames) -> bool:
         if not self._names & changed.added:
             return False
-        if kinds.is_config(edit.path):
+        if is_settings(edit.path):
             return True
         return edit.change.old_path in self.files and any(is_import(line) for line in edit.added)
 

@@ -2,41 +2,32 @@
 
 import json
 import os
-import re
 
 from epl_run.changes import kinds
 from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
 from epl_run.changes.snapshot import EXECUTABLE_MODE, KEYS, UNCOPIED, Content
-from epl_run.learning.edit_traits import without_blanks
+from epl_run.learning.edit_code import (
+    added_code,
+    changes_masked_secret,
+    new_code,
+    old_code,
+    removed_code,
+    without_blanks,
+)
 from epl_run.learning.package_names import changed_packages, imported_names
-from epl_run.learning.wording import listed, on_one_line, shortened
-from epl_run.syntax.common_ends import common_ends
+from epl_run.learning.quoting import change_clause, describe_white_space, differing_parts, quoted
+from epl_run.learning.wording import listed, on_one_line
+from epl_run.syntax.expressions import Difference
+from epl_run.syntax.functions import function_at
 from epl_run.syntax.tokens import is_import
 
 MAX_KEYS_LISTED = 12
-# These are lengths of text.
-MAX_QUOTED = 60
-MAX_SHOWN_WHOLE = 50
-MAX_COMPARED = 2000
-
-_STRING = r"""'[^']*'|"[^"]*\""""
-# The pieces that a quoted part of a line is never cut inside.
-_PIECES = (
-    r"\s+",
-    r"'[^'\n]*'",
-    r'"[^"\n]*"',
-    r"\[REDACTED\]",
-    r"\w+",
-    r"[=!<>]=+",
-    r"\S",
-)
-# "total", "-O2", "@cache" and "$HOME".
-_STARTS_WITH_WORD = r"[-@$]?\w"
+LINES_OF_CONTEXT = 8
 
 
 def describe(edit: Edit) -> str:
-    """Return a clause such as "Change `dump` to `dumps` in app.py"."""
+    """Return a clause such as "Change `n > 0` to `n >= 0` in total() in cart.py"."""
     name = os.path.basename(edit.path)
     if kinds.is_lockfile(edit.path):
         packages = changed_packages(edit.change)
@@ -44,22 +35,64 @@ def describe(edit: Edit) -> str:
             return f"Update {listed(packages)} in {name}"
     if edit.of_file:
         return _describe_file(edit.change)
-    old = on_one_line(edit.removed)
-    new = on_one_line(edit.added)
-    if old == new:
+    if on_one_line(edit.removed) == on_one_line(edit.added):
         return _describe_unseen_change(edit, name)
-    if not old:
-        return f"Add {_describe_lines(edit.added)} to {name}"
-    if not new:
-        return f"Remove {_describe_lines(edit.removed)} from {name}"
-    before, after = differing_parts(old, new)
-    return f"Change {quoted(before)} to {quoted(after)} in {name}"
+    removed, added = lines_to_tell(edit)
+    place = _place(edit)
+    if not removed:
+        return f"Add {_describe_lines(added)} to {place}"
+    if not added:
+        return f"Remove {_describe_lines(removed)} from {place}"
+    if on_one_line(removed) == on_one_line(added):
+        return describe_white_space(removed[0], added[0], quoted(on_one_line(added)), place)
+    sides = differing_parts(_difference(edit, removed, added), in_function=place != name)
+    return f"{change_clause(sides)} in {place}"
+
+
+def lines_to_tell(edit: Edit) -> tuple[list[str], list[str]]:
+    """Return the removed and the added lines. They have their comments only if no code changed."""
+    removed, added = removed_code(edit), added_code(edit)
+    if [line.rstrip() for line in removed] == [line.rstrip() for line in added]:
+        return without_blanks(edit.removed), without_blanks(edit.added)
+    return removed, added
+
+
+def _difference(edit: Edit, removed: list[str], added: list[str]) -> Difference:
+    lines = new_code(edit.change).lines
+    above = lines[max(edit.new_start - LINES_OF_CONTEXT, 0) : edit.new_start]
+    below = lines[edit.new_stop : edit.new_stop + LINES_OF_CONTEXT]
+    return Difference(removed, added, above, below)
+
+
+def _place(edit: Edit) -> str:
+    name = os.path.basename(edit.path)
+    if function := _function_around(edit):
+        return f"{function}() in {name}"
+    return name
+
+
+def _function_around(edit: Edit) -> str | None:
+    """Return the name of the function that the edit is in. One that it adds or removes whole does not count."""
+    change = edit.change
+    if added_code(edit):
+        lines, code, start = change.new, new_code(change), edit.new_start
+    elif removed_code(edit):
+        lines, code, start = change.old, old_code(change), edit.start
+    else:
+        return None
+    first_with_code = next(index for index in range(start, len(lines)) if code.lines[index].strip())
+    function = function_at(lines, first_with_code, edit.path)
+    if function is None:
+        return None
+    is_altered = bool(added_code(edit) and removed_code(edit))
+    if function.first_line < start or is_altered:
+        return function.name
+    return None
 
 
 def _describe_lines(lines: list[str]) -> str:
-    code = without_blanks(lines)
-    if all(is_import(line) for line in code):
-        first_import = on_one_line(code[:1])
+    if all(is_import(line) for line in lines):
+        first_import = on_one_line(lines[:1])
         return f"an import of {listed(imported_names(first_import))}"
     return quoted(on_one_line(lines))
 
@@ -114,70 +147,15 @@ def _describe_unseen_change(edit: Edit, name: str) -> str:
     new = "".join(edit.added)
     line = ""
     if new.strip():
-        line = quoted(on_one_line(edit.added))
+        line = quoted(on_one_line(added_code(edit) or edit.added))
 
-    if old == new and _has_masked_secret(edit):
+    if changes_masked_secret(edit):
         return f"Change the secret in {line} in {name}"
     if old.replace("\r", "") == new.replace("\r", ""):
         line_end = "CRLF" if "\r" in new else "LF"
         return f"Change the line ends of {name} to {line_end}"
     if line:
-        return describe_white_space(old, new, line, name)
+        return describe_white_space(old, new, line, _place(edit))
     if len(new) > len(old):
         return f"Add blank lines in {name}"
     return f"Remove blank lines in {name}"
-
-
-def _has_masked_secret(edit: Edit) -> bool:
-    return edit.change.raw_old[edit.start : edit.stop] != edit.removed
-
-
-def describe_white_space(old: str, new: str, line: str, name: str) -> str:
-    if new.startswith("\t") and not old.startswith("\t"):
-        return f"Indent {line} with a tab in {name}"
-    if old.lstrip() == new.lstrip():
-        return f"Change the indentation of {line} in {name}"
-    return f"Change the spacing of {line} in {name}"
-
-
-def differing_parts(old: str, new: str) -> tuple[str, str]:
-    """Return what differs, widened until each side has a word to recognise it by."""
-    old_pieces = _pieces(old)
-    new_pieces = _pieces(new)
-    head, tail = common_ends(old_pieces, new_pieces)
-    is_short = max(len(old), len(new)) <= MAX_SHOWN_WHOLE
-    while True:
-        before = _middle(old_pieces, head, tail)
-        after = _middle(new_pieces, head, tail)
-        is_widest = head == 0 and tail == 0
-        if is_widest or (_reads_well(before) and _reads_well(after)):
-            return before, after
-        if is_short:
-            return old, new
-        head = max(head - 1, 0)
-        tail = max(tail - 1, 0)
-
-
-def _pieces(text: str) -> list[str]:
-    return re.findall("|".join(_PIECES), text[:MAX_COMPARED])
-
-
-def _middle(pieces: list[str], head: int, tail: int) -> str:
-    return "".join(pieces[head : len(pieces) - tail]).strip()
-
-
-def _reads_well(part: str) -> bool:
-    """Return whether a part of a line starts with a word or a string, and closes the brackets that it opens."""
-    code = re.sub(_STRING, "text", part)
-    for opening, closing in (("(", ")"), ("[", "]"), ("{", "}")):
-        if code.count(opening) != code.count(closing) or code.find(opening) > code.find(closing):
-            return False
-    return re.match(_STARTS_WITH_WORD, code) is not None
-
-
-def quoted(text: str) -> str:
-    """Return the text in backticks, unless it is a string and has quotes of its own."""
-    short = shortened(text, MAX_QUOTED)
-    if re.fullmatch(_STRING, text):
-        return short
-    return f"`{short}`"

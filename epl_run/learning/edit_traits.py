@@ -5,11 +5,10 @@ import re
 from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
+from epl_run.learning.edit_code import added_code, old_code, removed_code
 from epl_run.syntax import outline
-from epl_run.syntax.tokens import identifiers, is_import, tokens
+from epl_run.syntax.tokens import identifiers, is_import
 
-# "# why", "// why", "/* why" and " * why", but not "#include".
-_COMMENT_LINE = r"\s*(?:#[ \n#]|//[ \n/]|/\*|\* )"
 # "print(total)", "console.log(total)" and "eprintln!(...)".
 _DEBUGGING_CALL = r"\s*(?:\w+\.)*(?:e?print\w*!?|log|debug|dbg!|puts|echo|breakpoint|var_dump)\b"
 
@@ -21,59 +20,58 @@ class ChangedNames(NamedTuple):
 
 def changed_names(edit: Edit) -> ChangedNames:
     """Return the names that are on only one side of the edit."""
-    before = outline.names_in(edit.removed)
-    after = outline.names_in(edit.added)
+    before = outline.names_in(removed_code(edit))
+    after = outline.names_in(added_code(edit))
     return ChangedNames(removed=before - after, added=after - before)
 
 
 def definitions_touched(edit: Edit) -> set[str]:
     """Return the names whose definitions the edit adds, or lies in."""
-    old_lines = edit.change.old
+    old_lines = old_code(edit.change).lines
     indent = _indent(edit)
     headers = [old_lines[index] for index in outline.headers_above(old_lines, edit.start, indent)]
-    outermost = [line for line in edit.removed + edit.added if len(outline.indent_of(line)) <= len(indent)]
+    outermost = [line for line in changed_code(edit) if len(outline.indent_of(line)) <= len(indent)]
     return outline.defined_in(headers + outermost)
 
 
 def enclosing_header(edit: Edit) -> int | None:
     """Return the index of the old line that opens the function or block around the edit."""
-    if edit.removed:
-        return outline.enclosing(edit.change.old, edit.start)
-    return outline.enclosing(edit.change.old, edit.start, _indent(edit))
+    old_lines = old_code(edit.change).lines
+    if edit.removed and old_lines[edit.start].strip():
+        return outline.enclosing(old_lines, edit.start)
+    return outline.enclosing(old_lines, edit.start, _indent(edit))
+
+
+def changed_code(edit: Edit) -> list[str]:
+    return removed_code(edit) + added_code(edit)
+
+
+def changes_only_imports(edit: Edit) -> bool:
+    return not edit.of_file and all(is_import(line) for line in changed_code(edit))
 
 
 def _indent(edit: Edit) -> str:
-    lines = without_blanks(edit.removed + edit.added)
+    lines = changed_code(edit)
     if not lines:
         return ""
     return outline.indent_of(lines[0])
 
 
-def is_cosmetic(edit: Edit) -> bool:
-    """Return whether only layout, quotes or comments changed."""
-    return not edit.of_file and _code_tokens(edit.removed) == _code_tokens(edit.added)
-
-
-def _code_tokens(lines: list[str]) -> list[str]:
-    code = "".join(line for line in lines if not re.match(_COMMENT_LINE, line))
-    return tokens(code.replace("'", '"'))
-
-
 def is_debugging(edit: Edit) -> bool:
     """Return whether the edit only adds prints, breakpoints and blank lines."""
-    return not edit.removed and all(re.match(_DEBUGGING_CALL, line) for line in without_blanks(edit.added))
+    return not edit.removed and all(re.match(_DEBUGGING_CALL, line) for line in added_code(edit))
 
 
 def is_new_code(edit: Edit) -> bool:
     """Return whether the edit adds a file or a top-level definition, which matters only if something uses it."""
     if edit.change.before is None:
         return True
-    return not edit.removed and enclosing_header(edit) is None and bool(outline.defined_in(edit.added))
+    return not edit.removed and enclosing_header(edit) is None and bool(outline.defined_in(added_code(edit)))
 
 
 def stands_apart(edit: Edit) -> bool:
     """Return whether the edit only adds imports, or a new definition after a blank line."""
-    lines = without_blanks(edit.added)
+    lines = added_code(edit)
     if edit.removed or not lines:
         return False
     if all(is_import(line) for line in lines):
@@ -84,7 +82,7 @@ def stands_apart(edit: Edit) -> bool:
 
 def brackets_opened(edit: Edit) -> int:
     """Return how many more brackets are open after the edit. It is negative if the edit closes some."""
-    return _open_brackets(edit.added) - _open_brackets(edit.removed)
+    return _open_brackets(added_code(edit)) - _open_brackets(removed_code(edit))
 
 
 def _open_brackets(lines: list[str]) -> int:
@@ -103,7 +101,3 @@ def module_name(path: str) -> str:
 def module_names(edit: Edit) -> set[str]:
     """Return the module name of the edit's file, and its earlier one if it was renamed."""
     return {module_name(edit.path), module_name(edit.change.old_path)}
-
-
-def without_blanks(lines: list[str]) -> list[str]:
-    return [line for line in lines if line.strip()]

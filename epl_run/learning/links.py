@@ -4,21 +4,34 @@ import re
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit, are_adjacent
+from epl_run.learning.edit_code import added_code, is_cosmetic, moves_a_comments_end, removed_code
 from epl_run.learning.edit_traits import (
     ChangedNames,
     brackets_opened,
     changed_names,
+    changes_only_imports,
     definitions_touched,
-    is_cosmetic,
     module_names,
     stands_apart,
 )
 from epl_run.syntax import languages, outline
-from epl_run.syntax.tokens import is_import
 
 MAX_EDITS_FOLLOWED = 500
+# A linked edit may have a link of its own.
+LINK_DEPTH = 2
 # "total" in "total(prices)".
 _CALLED_NAME = r"(?P<name>\w+)\("
+
+
+def with_linked_edits(kept: list[Edit], candidates: list[Edit]) -> list[Edit]:
+    for _ in range(LINK_DEPTH):
+        already = set(kept)
+        others = [edit for edit in candidates if edit not in already]
+        if not others:
+            break
+        links = Links(kept)
+        kept = kept + [edit for edit in others if links.lead_to(edit)]
+    return kept
 
 
 class Links:
@@ -29,14 +42,14 @@ class Links:
         self._changed_definitions: set[str] = set()
         for edit in kept:
             if edit.added:
-                self._changed_definitions |= outline.defined_in(edit.removed[:1])
+                self._changed_definitions |= outline.defined_in(removed_code(edit)[:1])
 
         self._followed = kept[:MAX_EDITS_FOLLOWED]
         self._removed_names: set[str] = set()
         self._needed_names: set[str] = set()
         for edit in self._followed:
             changed = changed_names(edit)
-            called = re.findall(_CALLED_NAME, "".join(edit.added))
+            called = re.findall(_CALLED_NAME, "".join(added_code(edit)))
             self._removed_names |= changed.removed
             self._needed_names.update(changed.removed, changed.added, called)
 
@@ -64,7 +77,7 @@ class Links:
         provided = definitions_touched(edit)
         if edit.of_file:
             provided |= module_names(edit)
-        if edit.path in self._files and _changes_only_imports(edit):
+        if edit.path in self._files and changes_only_imports(edit):
             provided |= changed.removed | changed.added
         return bool(provided & self._needed_names)
 
@@ -72,21 +85,22 @@ class Links:
         return bool(edit.added and changed.removed & self._removed_names)
 
     def _updates_a_caller(self, edit: Edit) -> bool:
-        return bool(self._changed_definitions & outline.names_in(edit.removed))
-
-
-def _changes_only_imports(edit: Edit) -> bool:
-    return all(is_import(line) or not line.strip() for line in edit.removed + edit.added)
+        return bool(self._changed_definitions & outline.names_in(removed_code(edit)))
 
 
 def with_matching_brackets(kept: list[Edit], all_edits: list[Edit]) -> list[Edit]:
-    """Add the edit that closes a bracket which the kept ones open, or the fix would not parse."""
-    balanced = list(kept)
+    """Add the edit that closes a bracket or a comment which the kept ones open, or the fix would not parse."""
+    balanced = kept + _other_ends_of_comments(kept, all_edits)
     code_files = {edit.path for edit in kept if languages.of_file(edit.path)}
     for path in code_files:
         if partner := _edit_that_balances(path, kept, all_edits):
             balanced.append(partner)
     return balanced
+
+
+def _other_ends_of_comments(kept: list[Edit], all_edits: list[Edit]) -> list[Edit]:
+    paths = {edit.path for edit in kept[:MAX_EDITS_FOLLOWED] if moves_a_comments_end(edit)}
+    return [edit for edit in all_edits if edit.path in paths and moves_a_comments_end(edit) and edit not in kept]
 
 
 def _edit_that_balances(path: str, kept: list[Edit], all_edits: list[Edit]) -> Edit | None:

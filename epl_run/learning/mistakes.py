@@ -6,7 +6,7 @@ from itertools import chain
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
 from epl_run.diagnostics.classify import is_syntax
-from epl_run.learning.edit_traits import is_cosmetic, without_blanks
+from epl_run.learning.edit_code import is_cosmetic, without_blanks
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
 from epl_run.syntax import languages

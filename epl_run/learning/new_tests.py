@@ -6,7 +6,7 @@ from epl_run.changes import kinds
 from epl_run.changes.compare import contents
 from epl_run.changes.edits import Edit
 from epl_run.changes.snapshot import Snapshot, Snapshots
-from epl_run.learning.edit_traits import without_blanks
+from epl_run.learning.edit_code import without_blanks
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.named_files import named_by_error
 from epl_run.learning.timeline import Timeline

@@ -1,21 +1,16 @@
 """Which of the edits and commands between a failure and a pass bear on an error."""
 
-import re
 from typing import NamedTuple
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
-from epl_run.learning.clues import Clues, Evidence
-from epl_run.learning.edit_traits import changed_names, is_cosmetic, is_new_code, module_name
-from epl_run.learning.links import Links
-from epl_run.model import Error
-from epl_run.syntax import languages, outline
-
-MAX_EDITS_WEIGHED = 500
-# A linked edit may have a link of its own.
-LINK_DEPTH = 2
-# 'version = "2"' and '"license": "MIT",'.
-_METADATA_LINE = r"""\s*["']?(?:version|description|authors?|license|keywords|homepage)["']?\s*[:=]"""
+from epl_run.learning import failed_tests, side_work
+from epl_run.learning.clues import MAX_EDITS_WEIGHED, Clues, Evidence
+from epl_run.learning.edit_code import is_cosmetic
+from epl_run.learning.edit_traits import is_new_code
+from epl_run.learning.links import with_linked_edits
+from epl_run.learning.settings_files import is_settings, needed_settings
+from epl_run.syntax import languages
 
 
 class Relevant(NamedTuple):
@@ -25,34 +20,57 @@ class Relevant(NamedTuple):
 
 
 def select(clues: Clues, edits: list[Edit], commands: list[str]) -> Relevant:
-    """Return the edits and commands that make up an error's fix. Where it points at none, all are kept."""
-    edit_evidence = _weigh_edits(clues, edits)
+    """Return the edits and commands that make up an error's fix. Where it points at none, all that could be are."""
+    if failed_tests.is_put_out_of_action(clues.error, edits[:MAX_EDITS_WEIGHED]):
+        return Relevant([], [], Evidence.NONE)
+    edit_evidence = _weigh_edits(clues, _candidates(clues, edits))
     command_evidence = {line: clues.command_evidence(line) for line in commands}
     best_of_edits = max(edit_evidence.values(), default=Evidence.NONE)
     best_of_commands = max(command_evidence.values(), default=Evidence.NONE)
     best = max(best_of_edits, best_of_commands)
     if best == Evidence.NONE:
-        return Relevant(_unless_only_prose(clues.error, edits), commands, best)
+        return Relevant(_with_layout_beside(list(edit_evidence), clues, edits), commands, best)
 
     kept = _relevant_edits(clues, edit_evidence, best, mended_by_command=best_of_commands > best_of_edits)
+    kept = _with_layout_beside(kept, clues, edits)
     is_explained = best >= Evidence.NEAR or (clues.error.category == "build" and bool(kept))
     return Relevant(kept, _likeliest_commands(command_evidence, is_explained), best)
+
+
+def _candidates(clues: Clues, edits: list[Edit]) -> list[Edit]:
+    """Leave out what cannot be the fix, and what seldom is, unless that is all."""
+    weighed, unweighed = edits[:MAX_EDITS_WEIGHED], edits[MAX_EDITS_WEIGHED:]
+    possible = [edit for edit in weighed if not clues.rules_out(edit)]
+    likely = [edit for edit in possible if not clues.is_side_work(edit)]
+    return (likely or possible) + unweighed
 
 
 def _relevant_edits(
     clues: Clues, evidence: dict[Edit, Evidence], best: Evidence, mended_by_command: bool
 ) -> list[Edit]:
     """Return the edits that the error points at, then those that they need, then those that may matter."""
-    ranked = sorted(evidence, key=lambda edit: evidence[edit], reverse=True)
+    ranked = sorted(evidence, key=lambda edit: (-evidence[edit], clues.only_goes_along(edit)))
     candidates = ranked[:MAX_EDITS_WEIGHED]
     enough = min(best, Evidence.NEAR)
-    pointed_at = [edit for edit in ranked if evidence[edit] >= enough]
-    kept = _with_linked_edits(pointed_at, candidates)
-
-    rest = _not_among(kept, candidates)
+    kept = with_linked_edits([edit for edit in ranked if evidence[edit] >= enough], candidates)
     if best == Evidence.DIRECT and clues.error.line:
-        return kept + _settings_needed(rest, kept, mended_by_command)
-    return kept + [edit for edit in rest if _may_matter(edit, clues, best, mended_by_command)]
+        kept += _settings_needed(clues, kept, candidates, mended_by_command)
+    else:
+        kept += [edit for edit in _not_among(kept, candidates) if _may_matter(edit, clues, best, mended_by_command)]
+    return _with_code_under_test_first(kept, evidence)
+
+
+def _with_code_under_test_first(kept: list[Edit], evidence: dict[Edit, Evidence]) -> list[Edit]:
+    def is_suspect_code(edit: Edit) -> bool:
+        return evidence[edit] >= Evidence.NEAR and not kinds.is_test(edit.path)
+
+    return sorted(kept, key=is_suspect_code, reverse=True)
+
+
+def _with_layout_beside(kept: list[Edit], clues: Clues, edits: list[Edit]) -> list[Edit]:
+    """Add the blank lines and the new indentation that belong with the kept edits."""
+    layout = [edit for edit in edits[:MAX_EDITS_WEIGHED] if clues.is_mere_layout(edit)]
+    return with_linked_edits(kept, layout)
 
 
 def _weigh_edits(clues: Clues, edits: list[Edit]) -> dict[Edit, Evidence]:
@@ -62,22 +80,9 @@ def _weigh_edits(clues: Clues, edits: list[Edit]) -> dict[Edit, Evidence]:
     return evidence
 
 
-def _unless_only_prose(error: Error, edits: list[Edit]) -> list[Edit]:
-    """Prose mends no error in code."""
-    if error.file and all(kinds.is_prose(edit.path) for edit in edits):
-        return []
-    return edits
-
-
-def _with_linked_edits(kept: list[Edit], candidates: list[Edit]) -> list[Edit]:
-    for _ in range(LINK_DEPTH):
-        links = Links(kept)
-        kept = kept + [edit for edit in _not_among(kept, candidates) if links.lead_to(edit)]
-    return kept
-
-
 def _not_among(kept: list[Edit], candidates: list[Edit]) -> list[Edit]:
-    return [edit for edit in candidates if edit not in kept]
+    already = set(kept)
+    return [edit for edit in candidates if edit not in already]
 
 
 def _likeliest_commands(evidence: dict[str, Evidence], is_explained: bool) -> list[str]:
@@ -90,10 +95,10 @@ def _likeliest_commands(evidence: dict[str, Evidence], is_explained: bool) -> li
 
 def _may_matter(edit: Edit, clues: Clues, best: Evidence, mended_by_command: bool) -> bool:
     """Losing part of a fix is worse than keeping a stray edit, so an edit is kept when in doubt."""
-    if _cannot_mend(edit):
+    if is_cosmetic(edit) or kinds.is_prose(edit.path) or edit.path.endswith(".gitignore"):
         return False
-    if kinds.is_config(edit.path):
-        return not _changes_only_metadata(edit)
+    if is_settings(edit.path):
+        return not side_work.changes_only_metadata(edit)
     if best == Evidence.DIRECT or mended_by_command:
         return False
     if not languages.of_file(edit.path):
@@ -103,36 +108,12 @@ def _may_matter(edit: Edit, clues: Clues, best: Evidence, mended_by_command: boo
     return best == Evidence.FILE or edit.path in clues.files
 
 
-def _cannot_mend(edit: Edit) -> bool:
-    return is_cosmetic(edit) or kinds.is_prose(edit.path) or edit.path.endswith(".gitignore")
-
-
-def _changes_only_metadata(edit: Edit) -> bool:
-    return not edit.of_file and all(re.match(_METADATA_LINE, line) for line in edit.removed + edit.added)
-
-
-def _settings_needed(rest: list[Edit], kept: list[Edit], mended_by_command: bool) -> list[Edit]:
-    """Once the error's own line or name explains it, a setting belongs only if the fix brings up its name."""
-    new_names = _names_brought_in(kept)
-    needed, lockfile_edits = [], []
-    for edit in rest:
-        if not kinds.is_config(edit.path):
-            continue
-        if kinds.is_lockfile(edit.path):
-            lockfile_edits.append(edit)
-        elif changed_names(edit).added & new_names:
-            needed.append(edit)
+def _settings_needed(clues: Clues, kept: list[Edit], candidates: list[Edit], mended_by_command: bool) -> list[Edit]:
+    if not kept and not mended_by_command:
+        return []
+    rest = _not_among(kept, candidates)
+    needed = needed_settings(clues.error, kept, rest)
     # A lockfile goes with the command, or the edit of a manifest, that changed it.
     if mended_by_command or any(kinds.is_config(edit.path) for edit in kept + needed):
-        return needed + lockfile_edits
+        return needed + [edit for edit in rest if kinds.is_lockfile(edit.path)]
     return needed
-
-
-def _names_brought_in(edits: list[Edit]) -> set[str]:
-    added, removed, modules = [], [], set()
-    for edit in edits:
-        added += edit.added
-        removed += edit.removed
-        if edit.of_file:
-            modules.add(module_name(edit.path))
-    return (outline.names_in(added) - outline.names_in(removed)) | modules

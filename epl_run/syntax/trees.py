@@ -12,6 +12,7 @@ from epl_run.syntax.nodes import Node
 from epl_run.syntax.words import places_of
 
 if TYPE_CHECKING:
+    from tree_sitter import Node as RawNode
     from tree_sitter import Parser
 
 MAX_LINE_LENGTH = 1000  # of a line that is searched for its statements
@@ -70,14 +71,22 @@ class Tree(NamedTuple):
 @lru_cache(maxsize=256)
 def parse(text: str, path: str) -> Tree:
     """Parse text with LF line ends, in the language that the path's name tells."""
-    language = languages.of_file(path)
-    _, ending = os.path.splitext(path)
-    grammar = _GRAMMARS_BY_ENDING.get(ending, _GRAMMARS.get(language or ""))
-    if grammar is None:
+    root = parse_raw(text, path)
+    if root is None:
         return parse_plainly(text)
+    return Tree(Node(root, text), languages.of_file(path) or "json")
+
+
+@lru_cache(maxsize=64)
+def parse_raw(text: str, path: str) -> "RawNode | None":
+    """Return tree-sitter's own root, which has the comments too, or None if there is no grammar for the file."""
+    _, ending = os.path.splitext(path)
+    grammar = _GRAMMARS_BY_ENDING.get(ending, _GRAMMARS.get(languages.of_file(path) or ""))
+    if grammar is None:
+        return None
     # With one byte for each character, the parser's offsets are the text's.
     data = _NOT_ASCII.sub("_", text).encode()
-    return Tree(Node(_parser(grammar).parse(data).root_node, text), language or "json")
+    return _parser(grammar).parse(data).root_node
 
 
 @lru_cache(maxsize=64)

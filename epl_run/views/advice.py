@@ -4,10 +4,11 @@ import os
 import re
 
 from epl_run import redact
-from epl_run.learning.describing import describe_white_space, differing_parts, quoted
+from epl_run.learning.quoting import change_clause, describe_white_space, differing_parts, quoted
 from epl_run.learning.wording import joined, listed, on_one_line, shortened
 from epl_run.model import Fix, Suggestion
 from epl_run.records import diffs
+from epl_run.syntax.expressions import Difference, Sides
 from epl_run.syntax.token_edit import token_edit
 from epl_run.syntax.tokens import is_import
 from epl_run.views.text import plural
@@ -77,8 +78,19 @@ def _file_clauses(file: diffs.FilePatch, name: str) -> list[str]:
     if file.mode and file.mode != file.old_mode:
         is_executable = file.mode & 0o100
         clauses.append(f"Make {name} executable" if is_executable else f"Make {name} a plain file")
-    with_code = [block for block in file.blocks if on_one_line(block.removed + block.added)]
-    return clauses + [_block_clause(block, name) for block in with_code or file.blocks]
+    with_text = [block for block in file.blocks if on_one_line(block.removed + block.added)]
+    bare = [_without_comments(block, name) for block in with_text]
+    with_code = [block for block in bare if on_one_line(block.removed) != on_one_line(block.added)]
+    return clauses + [_block_clause(block, name) for block in with_code or with_text or file.blocks]
+
+
+def _without_comments(block: diffs.Block, name: str) -> diffs.Block:
+    from epl_run.syntax.comments import code_of  # a failure with no patch does without the parsers
+
+    def bare(lines: list[str]) -> list[str]:
+        return code_of(lines, name).lines
+
+    return diffs.Block(block.start, bare(block.removed), bare(block.added), bare(block.above), bare(block.below))
 
 
 def _block_clause(block: diffs.Block, name: str) -> str:
@@ -92,11 +104,11 @@ def _block_clause(block: diffs.Block, name: str) -> str:
         return f"Add `{shortened(new, MAX_ADDED_CODE)}` to {name if only_imports else place}"
     if not new:
         return f"Remove {quoted(old)} from {place}"
-    before, after = differing_parts(old, new)
+    before, after = differing_parts(Difference(block.removed, block.added, block.above, block.below), in_function=False)
     is_keyword_argument = f"{before}=" in old and f"{after}=" in new and f"{before}==" not in old
     if is_keyword_argument:
         before, after = f"{before}=", f"{after}="
-    return f"Change {quoted(before)} to {quoted(after)} in {place}"
+    return f"{change_clause(Sides(before, after))} in {place}"
 
 
 def _white_space_clause(block: diffs.Block, place: str) -> str:

@@ -300,7 +300,7 @@ def test_two_failed_tests_each_get_the_edit_to_what_they_call(sandbox):
         (
             "def a():\n    return lenn('a')\n\na()\n",
             "import os\n\ndef a():\n    return len('a')\n\ndef feature():\n    return os.sep\n\na()\n",
-            "Change `lenn` to `len` in m.py",
+            "Change `lenn('a')` to `len('a')` in a() in m.py",
         ),
     ],
 )

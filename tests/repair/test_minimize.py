@@ -66,4 +66,4 @@ def test_another_errors_fix_does_not_become_part_of_this_one(sandbox):
     project.cycle(("pytest", "-q", "-p", "no:cacheprovider"), {"test_shop.py": mended})
     fix = project.ask("minimize", "err-002")
     assert fix["proven"] is True
-    assert fix["summary"] == "Change `n` to `str(n)` in test_shop.py"
+    assert fix["summary"] == "Change `n` to `str(n)` in test_label() in test_shop.py"
