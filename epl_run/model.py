@@ -55,6 +55,7 @@ class Fix(NamedTuple):
     learned_at: str | None = None
     project: str | None = None
     project_id: str | None = None
+    project_origin: str | None = None  # a hash of the address that it was cloned from
     project_path: str | None = None
     local_only: bool = False  # so that it stays private when its project moves, or it is exported
     folder: str = ""  # where the command ran, within the project

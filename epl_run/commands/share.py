@@ -32,18 +32,17 @@ def execute(options: argparse.Namespace) -> None:
     if is_too_wide(project.root):
         raise Problem("this folder is no project; run `epl share` in the one that is to have the pattern")
     pattern, named = open_store().resolve(options.id)
-    project_id = project_ids.project_id(project)
     if named:
         wanted = [named]
     elif options.all:
         wanted = list(pattern.fixes)
     else:
-        wanted = [fix for fix in pattern.fixes if _is_from(fix, project, project_id)]
+        wanted = [fix for fix in pattern.fixes if _is_from(fix, project)]
     if not wanted:
         raise _nothing_to_share(pattern)
-    fixes = _without_private(wanted, project, project_id)
+    fixes = _without_private(wanted, project)
     relative = sharing.relative_path(pattern, fixes, project)
-    data = sharing.published(pattern, fixes, project, project_id)
+    data = sharing.published(pattern, fixes, project)
     is_new = files.read(project.path_to_write(relative)) != data
     with screen.beside_json(options.json):
         if is_new:
@@ -56,8 +55,8 @@ def execute(options: argparse.Namespace) -> None:
         as_json.show({"path": relative, "fixes": list(map(pattern.fix_id, fixes)), "written": is_new})
 
 
-def _is_from(fix: Fix, project: Project, project_id: str) -> bool:
-    return fix.project_id == project_id or fix.project_path == project.root
+def _is_from(fix: Fix, project: Project) -> bool:
+    return project_ids.Clones(project).learned(fix) or fix.project_path == project.root
 
 
 def _nothing_to_share(pattern: Pattern) -> Problem:
@@ -67,10 +66,10 @@ def _nothing_to_share(pattern: Pattern) -> Problem:
     return Problem(message)
 
 
-def _without_private(fixes: list[Fix], project: Project, project_id: str) -> list[Fix]:
+def _without_private(fixes: list[Fix], project: Project) -> list[Fix]:
     """A local-only project may share its own fixes, but no other project may have them."""
     local_only = config.load().local_only_projects
-    allowed = [fix for fix in fixes if _is_from(fix, project, project_id) or not sharing.is_private(fix, local_only)]
+    allowed = [fix for fix in fixes if _is_from(fix, project) or not sharing.is_private(fix, local_only)]
     if not allowed:
         raise Problem(f"that was learned in {fixes[0].project}, which is one of your local_only_projects")
     return allowed

@@ -13,6 +13,7 @@ from epl_run.records import encoding, toml_text
 from epl_run.records.plain import from_plain, to_plain
 from epl_run.signatures.signature import signature
 from epl_run.store import pattern_file, shared
+from epl_run.store.project_ids import Clones
 from epl_run.system import files, places
 
 
@@ -75,12 +76,12 @@ def as_learned_by(pattern: Pattern, fix: Fix) -> Pattern:
     )
 
 
-def published(pattern: Pattern, fixes: Sequence[Fix], project: Project, project_id: str) -> bytes:
+def published(pattern: Pattern, fixes: Sequence[Fix], project: Project) -> bytes:
     """Return the shared file, with what was shared before. It holds nothing that use would change."""
     path = project.path_to_write(relative_path(pattern, fixes, project))
     uid = os.path.basename(path).removesuffix(".toml")
     roots = [fix.project_path for fix in fixes if fix.project_path]
-    public = _anonymised(_public_part(pattern, fixes, uid, project_id), [project.root, *roots])
+    public = _anonymised(_public_part(pattern, fixes, uid, Clones(project)), [project.root, *roots])
     result = public._replace(fixes=())
     if os.path.exists(path):
         result = pattern_file.read(path)._replace(id="")
@@ -92,7 +93,7 @@ def published(pattern: Pattern, fixes: Sequence[Fix], project: Project, project_
     return data
 
 
-def _public_part(pattern: Pattern, fixes: Sequence[Fix], uid: str, project_id: str) -> Pattern:
+def _public_part(pattern: Pattern, fixes: Sequence[Fix], uid: str, clones: Clones) -> Pattern:
     worded = as_learned_by(pattern, fixes[0])
     return Pattern(
         uid=uid,
@@ -105,7 +106,7 @@ def _public_part(pattern: Pattern, fixes: Sequence[Fix], uid: str, project_id: s
         file_types=pattern.file_types,
         language=pattern.language,
         tags=pattern.tags,
-        fixes=tuple(_without_counts(fix, project_id) for fix in fixes),
+        fixes=tuple(_without_counts(fix, clones) for fix in fixes),
     )
 
 
@@ -114,12 +115,13 @@ def _anonymised(pattern: Pattern, roots: Sequence[str]) -> Pattern:
     return from_plain(Pattern, document)._replace(category=pattern.category)
 
 
-def _without_counts(fix: Fix, project_id: str) -> Fix:
-    if fix.project_id in (project_id, None):
+def _without_counts(fix: Fix, clones: Clones) -> Fix:
+    if fix.project_id is None or clones.learned(fix):
         fix = fix._replace(project=None, project_id=None)
     else:
         fix = fix._replace(project="another project")
     return fix._replace(
+        project_origin=None,
         project_path=None,
         local_only=False,
         command=redact.mask_words(fix.command),

@@ -14,7 +14,7 @@ from epl_run.signatures.fingerprint import scope_of
 from epl_run.signatures.signature import signature
 from epl_run.store.merging import merged
 from epl_run.store.patterns import PatternStore, new_uid
-from epl_run.store.project_ids import project_id
+from epl_run.store.project_ids import origin_key, project_id
 from epl_run.syntax import languages
 from epl_run.system import clock
 
@@ -31,6 +31,7 @@ def new_fix(summary: str, project: Project, run: Run | None) -> Fix:
         learned_at=clock.fine_stamp(),
         project=project.name,
         project_id=project_id(project),
+        project_origin=origin_key(project),
         project_path=project.root,
         local_only=_is_local_only(project),
     )

@@ -14,7 +14,7 @@ from epl_run.signatures.signature import signature
 from epl_run.store import cycles, last_failure
 from epl_run.store.cycles import Cycle
 from epl_run.store.patterns import PatternStore
-from epl_run.store.project_ids import project_id
+from epl_run.store.project_ids import Clones
 
 
 def advice_for(store: PatternStore, project: Project, run: Run, cycle: Cycle | None, output: Sequence[str]) -> Advice:
@@ -86,7 +86,7 @@ def _was_shown_before(best: Suggestion, cycle: Cycle | None) -> bool:
 
 def _was_learned_here(best: Suggestion, project: Project) -> bool:
     """Return whether the fix was learned in this project, for this very name."""
-    return best.fix.project_id == project_id(project) and not best.learned_for
+    return Clones(project).learned(best.fix) and not best.learned_for
 
 
 def _is_repeat(error: Error, cycle: Cycle | None) -> bool:

@@ -49,7 +49,7 @@ def fit(pattern: Pattern, fix: Fix, error: Error, here: Surroundings) -> float:
     score += _line_likeness(error.source, learned.source)
     score += _removed_line_points(fix, error, learned)
     score += _name_origin_points(fix, error, here)
-    if fix.project_id == here.project_id:
+    if here.clones.learned(fix):
         score += SAME_PROJECT
         if is_same_place(learned, error):
             score += SAME_PLACE

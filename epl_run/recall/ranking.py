@@ -108,7 +108,7 @@ def _matching_fixes(pattern: Pattern, error: Error, here: Surroundings, command:
     suggestions = []
     for fix in _fixes_worth_weighing(pattern, error):
         if is_vague:
-            in_same_project = fix.project_id == here.project_id
+            in_same_project = here.clones.learned(fix)
             match = matching.match_vague(pattern, error, fix.error, command, in_same_project)
         else:
             match = matching.match(pattern, error, fix.error)

@@ -11,7 +11,7 @@ from epl_run.changes.listing import walk
 from epl_run.model import Error
 from epl_run.project import Project, is_too_wide
 from epl_run.signatures.signature import signature
-from epl_run.store.project_ids import project_id
+from epl_run.store.project_ids import Clones
 from epl_run.syntax import languages
 from epl_run.system import files
 
@@ -30,8 +30,8 @@ class Surroundings:
         self.project = project
 
     @cached_property
-    def project_id(self) -> str:
-        return project_id(self.project)
+    def clones(self) -> Clones:
+        return Clones(self.project)
 
     def name_is_local(self, error: Error) -> bool | None:
         """Return whether the error's name is the project's own, not a library's or the language's; None if unsure."""

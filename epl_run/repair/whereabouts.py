@@ -9,7 +9,7 @@ from epl_run.project import MANIFESTS, Project
 from epl_run.repair.missing import Missing
 from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined
-from epl_run.store.project_ids import project_id
+from epl_run.store.project_ids import Clones
 from epl_run.syntax import languages
 from epl_run.system import files
 
@@ -28,7 +28,7 @@ def is_same_project(situation: Situation) -> bool:
     project = situation.workspace.project
     if fix.project_path == project.root:
         return True
-    return bool(fix.project_id) and fix.project_id == project_id(project)
+    return Clones(project).learned(fix)
 
 
 def joined(folder: str, path: str) -> str:

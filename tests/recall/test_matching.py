@@ -3,6 +3,7 @@ from epl_run.project import Project
 from epl_run.recall.fit import fit
 from epl_run.recall.matching import match, match_vague
 from epl_run.recall.surroundings import Surroundings
+from epl_run.store.project_ids import project_id
 
 
 def failed(message, test="test_a", file="test_api.py", source="assert f(x) == y"):
@@ -53,8 +54,10 @@ def test_one_wording_under_two_codes_is_another_cause():
 def test_the_same_file_and_test_outranks_a_record_of_having_worked(sandbox):
     here = Surroundings(Project(str(sandbox.project().path)))
     error = failed("assert 4 == 3")
-    at_this_test = Fix("Here", project_id=here.project_id, error=error, failed={"m": 3})
-    elsewhere = Fix("Elsewhere", project_id=here.project_id, error=error._replace(test="test_b"), worked={"m": 50})
+    at_this_test = Fix("Here", project_id=project_id(here.project), error=error, failed={"m": 3})
+    elsewhere = Fix(
+        "Elsewhere", project_id=project_id(here.project), error=error._replace(test="test_b"), worked={"m": 50}
+    )
     assert fit(Pattern(), at_this_test, error, here) > fit(Pattern(), elsewhere, error, here)
 
 
