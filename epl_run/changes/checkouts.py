@@ -5,14 +5,12 @@ writes in place, or renames a new file over the old one. The index keeps the tim
 """
 
 import os
-import re
-from typing import NamedTuple
 
-from epl_run.changes import git
+from epl_run.changes import index
+from epl_run.changes.index import Indexed
 from epl_run.changes.snapshot import Snapshot
 from epl_run.project import Project
 from epl_run.system.birth_time import birth_ns
-from epl_run.system.git_command import ask
 
 # On a busy machine, git may take this long between making a file and filling it.
 WRITING_NS = 50_000_000
@@ -20,49 +18,18 @@ WRITING_NS = 50_000_000
 ROUNDING_NS = 1000
 _INODE_BITS = 0xFFFFFFFF  # all that the index keeps
 
-# One file in the output of `git ls-files --stage --debug -z`. Stage 0 is a file with no conflict.
-_INDEX_ENTRY = (
-    r"\d+ (?P<blob>\w+) 0\t(?P<path>[^\0]*)\0"
-    r"\s*ctime: (?P<ctime>\d+:\d+)\s*mtime: (?P<mtime>\d+:\d+)\s*dev: \d+\s*ino: (?P<inode>\d+)"
-)
-
-
-class _Indexed(NamedTuple):
-    path: str
-    blob_id: str
-    changed_ns: int
-    modified_ns: int
-    inode: int
-
 
 def checked_out_since(project: Project, snapshot: Snapshot, paths: list[str]) -> dict[str, str]:
     """Return those of the files that git has put back since the snapshot, each with the blob that it wrote."""
     found = {}
-    for indexed in _index_entries(project, paths):
+    for indexed in index.entries(project.root, paths):
         is_later = indexed.modified_ns >= snapshot.taken_ns
         if is_later and _was_held_before(project, indexed, snapshot) and _is_gits_write(project, indexed, snapshot):
             found[indexed.path] = indexed.blob_id
     return found
 
 
-def _index_entries(project: Project, paths: list[str]) -> list[_Indexed]:
-    output = ask(project.root, "ls-files", "--stage", "--debug", "-z", *git.limited_to(paths))
-    wanted = set(paths)
-    entries = []
-    for match in re.finditer(_INDEX_ENTRY, os.fsdecode(output or b"")):
-        if match["path"] in wanted:
-            changed_ns = _nanoseconds(match["ctime"])
-            modified_ns = _nanoseconds(match["mtime"])
-            entries.append(_Indexed(match["path"], match["blob"], changed_ns, modified_ns, int(match["inode"])))
-    return entries
-
-
-def _nanoseconds(time: str) -> int:
-    seconds, _, nanoseconds = time.partition(":")
-    return int(seconds) * 1_000_000_000 + int(nanoseconds)
-
-
-def _was_held_before(project: Project, indexed: _Indexed, snapshot: Snapshot) -> bool:
+def _was_held_before(project: Project, indexed: Indexed, snapshot: Snapshot) -> bool:
     """Text that the person has added to git since is a new file among its objects."""
     path = f"{project.common_git_folder()}/objects/{indexed.blob_id[:2]}/{indexed.blob_id[2:]}"
     if not os.path.exists(path):  # it is in a pack
@@ -71,7 +38,7 @@ def _was_held_before(project: Project, indexed: _Indexed, snapshot: Snapshot) ->
     return stored_ns < snapshot.taken_ns
 
 
-def _is_gits_write(project: Project, indexed: _Indexed, snapshot: Snapshot) -> bool:
+def _is_gits_write(project: Project, indexed: Indexed, snapshot: Snapshot) -> bool:
     if indexed.changed_ns != indexed.modified_ns:  # it was renamed into place, or given its mode afterwards
         return False
     has_same_inode = indexed.inode == snapshot.inodes.get(indexed.path, 0) & _INODE_BITS

@@ -4,9 +4,11 @@ import os
 from functools import cached_property, partial
 
 from epl_run import redact
-from epl_run.changes import git
+from epl_run.changes import git, kinds
 from epl_run.changes.ignore import IgnoreRules
-from epl_run.changes.snapshot import NAME, RACY_NS, TEXT, Content, Snapshot, Snapshots, content_of, size_limit
+from epl_run.changes.snapshot import NAME, RACY_NS, TEXT, UNCOPIED, Content, Snapshot, Snapshots, content_of, size_limit
+from epl_run.changes.unseen import changed_ns
+from epl_run.changes.working_form import WorkingForm
 from epl_run.project import Project
 from epl_run.records.diffs import split_lines
 
@@ -57,20 +59,46 @@ class FileChange:
 def compare(snapshots: Snapshots, old: Snapshot, new: Snapshot) -> list[FileChange]:
     """Return the changes in the order of their paths."""
     paths = _paths_that_may_differ(snapshots, old, new)
-    old_contents = contents(snapshots, old, paths)
     new_contents = contents(snapshots, new, paths)
-    gitignore_changed = any(os.path.basename(path) == ".gitignore" for path in paths)
+    old_contents = _as_in_the_tree(snapshots, old, new, new_contents)
+    may_have_been_unlisted = old.is_partial or any(os.path.basename(path) == ".gitignore" for path in paths)
     changes = []
     for path in paths:
         before = old_contents[path]
         after = new_contents[path]
-        if before is None and gitignore_changed and _predates(old, new, path):
-            continue  # it was there all along, ignored
-        if path not in old.entries and not new.is_of_commit:
-            before = _as_checked_out(before, after)
+        is_unknown = before in (None, Content(UNCOPIED))
+        if is_unknown and may_have_been_unlisted and _predates(old, new, path):
+            continue  # it was there all along
         if before != after and not _differs_only_in_being_copied(old, new, path):
             changes.append(FileChange(path, before, after))
     return _with_renames(changes)
+
+
+def _as_in_the_tree(
+    snapshots: Snapshots, old: Snapshot, new: Snapshot, new_contents: dict[str, Content | None]
+) -> dict[str, Content | None]:
+    """Return what these files held in the old snapshot, in the form that they had in the working tree."""
+    found = contents(snapshots, old, list(new_contents))
+    not_copied = [path for path in found if path in new.entries and path not in old.entries]
+    working_form = WorkingForm(snapshots.project.root, old, new, not_copied)
+    for path in not_copied:
+        committed = found[path]
+        working = new_contents[path]
+        if committed and working:
+            found[path] = working_form.of(path, committed, working)
+        elif working and _was_left_out(snapshots.project, old, path):
+            found[path] = Content(UNCOPIED)
+    return found
+
+
+def _was_left_out(project: Project, old: Snapshot, path: str) -> bool:
+    """Return whether the file was there at the old snapshot, which had no room to list it."""
+    if not old.is_partial:
+        return False
+    from epl_run.system.birth_time import birth_ns  # not at the top, as it loads ctypes
+
+    born_ns = birth_ns(project.path(path))
+    return born_ns is not None and born_ns < old.taken_ns
 
 
 def _paths_that_may_differ(snapshots: Snapshots, old: Snapshot, new: Snapshot) -> list[str]:
@@ -82,8 +110,17 @@ def _paths_that_may_differ(snapshots: Snapshots, old: Snapshot, new: Snapshot) -
             path = prefix + inner_path
             if path not in old.entries or path not in new.entries:  # with two entries, the commits do not matter
                 paths.add(path)
+    paths.update(_new_in_first_commits(snapshots.project, old, new))
     rules = IgnoreRules(snapshots.ignore)
     return sorted(path for path in paths if not rules.ignores(path))
+
+
+def _new_in_first_commits(project: Project, old: Snapshot, new: Snapshot) -> list[str]:
+    """After `git init`, a file that was written and committed since the old snapshot is in neither listing."""
+    if old.heads:
+        return []
+    committed = git.changed_between(project.root, None, new.heads.get(""))
+    return [path for path in committed if not kinds.is_skipped(path) and changed_ns(project.path(path)) >= old.taken_ns]
 
 
 def contents(snapshots: Snapshots, snapshot: Snapshot, paths: list[str]) -> dict[str, Content | None]:
@@ -133,16 +170,6 @@ def _differs_only_in_being_copied(old: Snapshot, new: Snapshot, path: str) -> bo
         return False
     both_copied = before.pack and after.pack
     return before.metadata == after.metadata and not both_copied
-
-
-def _as_checked_out(committed: Content | None, working: Content | None) -> Content | None:
-    """Give a committed file the line ends of the working one. With autocrlf, git holds LF where the tree has CRLF."""
-    if committed is None or working is None:
-        return committed
-    working_is_all_crlf = 0 < working.data.count(b"\r\n") == working.data.count(b"\n")
-    if committed.kind == TEXT and working_is_all_crlf and b"\r\n" not in committed.data:
-        return committed._replace(data=committed.data.replace(b"\n", b"\r\n"))
-    return committed
 
 
 def _with_renames(changes: list[FileChange]) -> list[FileChange]:

@@ -93,6 +93,26 @@ def changed_between(root: str, old: str | None, new: str | None) -> list[str]:
     return _records(ask(root, "ls-tree", "-r", "-z", "--name-only", only_commit))
 
 
+def tracked_files(root: str) -> list[str]:
+    return _records(ask(root, "ls-files", "-z"))
+
+
+def heeds_modes(root: str) -> bool:
+    return ask(root, "config", "--type=bool", "core.fileMode") != b"false\n"
+
+
+def submodule_commits(root: str, commit: str, folders: list[str]) -> dict[str, str]:
+    """Return the commit that each of these submodules should be at. A folder ends in a slash."""
+    paths = [folder.removesuffix("/") for folder in folders]
+    found = {}
+    for record in _records(ask(root, "ls-tree", "-z", commit, "--", *paths)):
+        fields, _, path = record.partition("\t")
+        _mode, kind, commit_id = fields.split()
+        if kind == "commit":
+            found[f"{path}/"] = commit_id
+    return found
+
+
 def is_ancestor(root: str, old: str, new: str) -> bool:
     """A commit counts as its own ancestor."""
     return old == new or ask(root, "merge-base", "--is-ancestor", old, new) is not None
@@ -133,13 +153,13 @@ def contents(root: str, blob_ids: list[str]) -> dict[str, bytes]:
 
 
 def filtered(root: str, paths: list[str]) -> set[str]:
-    """Return the files that git stores in another form than the tree shows, as with LFS and git-crypt."""
+    """Return the files that git stores in another form than the tree shows, as with LFS or another encoding."""
     if not paths:
         return set()
     given = b"".join(os.fsencode(path) + b"\0" for path in paths)
-    records = iter(_records(ask(root, "check-attr", "-z", "--stdin", "filter", given=given)))
+    records = iter(_records(ask(root, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding", given=given)))
     found = set()
-    for path, _attribute, value in zip(records, records, records, strict=False):  # three records a file
+    for path, _attribute, value in zip(records, records, records, strict=False):  # three records an attribute
         if value not in ("unspecified", "unset"):
             found.add(path)
     return found

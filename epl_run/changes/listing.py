@@ -2,27 +2,30 @@
 
 import os
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from epl_run import redact
-from epl_run.changes import git, kinds
+from epl_run.changes import git, index, kinds
 from epl_run.changes.ignore import IgnoreRules
 from epl_run.project import Project, is_too_wide
+from epl_run.syntax import languages
 from epl_run.system import files, places
 
 MAX_FILES_LISTED = 50_000
+MAX_FILES_WALKED = 200_000
 MAX_GIT_FILE_BYTES = 200_000  # of a .gitignore or .gitmodules
 
 # "    path = vendor/lib" in .gitmodules
-_SUBMODULE_PATH = r"(?m)^\s*path\s*=\s*(?P<path>[^.\s/].*?)\s*$"
+_SUBMODULE_PATH = r"(?m)^\s*path\s*=\s*\"?(?P<path>\S.*?)/?\"?\s*$"
 
 
 class Listing(NamedTuple):
     heads: dict[str, str | None]  # the commit of each repository, by its folder ("" or ending in a slash)
     paths: list[str]
+    is_partial: bool = False  # files were left out, as there were too many
 
 
 class _IgnoredByGit:
@@ -41,16 +44,17 @@ _Ignored = IgnoreRules | _IgnoredByGit
 def list_files(project: Project, ignore: list[str]) -> Listing:
     """`ignore` is the `ignore_files` setting. A home folder is not scanned, so its listing is empty."""
     if is_too_wide(project.root):
-        return Listing({}, [])
+        return Listing({}, [], is_partial=True)
     listing = None
     if project.git_folder():
         listing = _list_repository(project, "")
     if listing is None:
-        listing = Listing({}, _all_files(project))
+        found = all_files(project)
+        listing = Listing({}, _likeliest(found), is_partial=len(found) > MAX_FILES_LISTED)
     rules = IgnoreRules(ignore)
     store_folders = folders_of_the_store(project)
     paths = [path for path in listing.paths if not (path.startswith(store_folders) or rules.ignores(path))]
-    return Listing(listing.heads, paths)
+    return listing._replace(paths=paths)
 
 
 def folders_of_the_store(project: Project) -> tuple[str, ...]:
@@ -62,13 +66,27 @@ def folders_of_the_store(project: Project) -> tuple[str, ...]:
     return tuple(inside)
 
 
-def _all_files(project: Project) -> list[str]:
+def all_files(project: Project) -> list[str]:
     paths: list[str] = []
     for folder, names in walk(project):
         paths.extend(folder + name for name in names)
-        if len(paths) > MAX_FILES_LISTED:
+        if len(paths) > MAX_FILES_WALKED:
             break
     return paths
+
+
+def _likeliest(paths: list[str]) -> list[str]:
+    """Return as many files as may be listed. Of too many, code goes first, and the files of crowded folders last."""
+    if len(paths) <= MAX_FILES_LISTED:
+        return paths
+    crowds = Counter(_folder_of(path) for path in paths)
+    by_likelihood = sorted(paths, key=lambda path: (not languages.of_file(path), crowds[_folder_of(path)]))
+    return by_likelihood[:MAX_FILES_LISTED]
+
+
+def _folder_of(path: str) -> str:
+    folder, _, _ = path.rpartition("/")
+    return folder
 
 
 def walk(project: Project) -> Iterator[tuple[str, list[str]]]:
@@ -136,14 +154,17 @@ def _list_repository(project: Project, prefix: str) -> Listing | None:
         return None
     untracked = _not_generated(project.path(prefix), status.untracked)
     env_files = [path for path in status.ignored if redact.is_env_file(path)]
-    wanted = status.modified + untracked[:MAX_FILES_LISTED] + env_files
+    skipped = index.skipped_files(Project(project.path(prefix)))
+    wanted = status.modified + skipped + _likeliest(untracked) + env_files
+    is_partial = len(untracked) > MAX_FILES_LISTED
     heads = {prefix: status.head}
     paths = [prefix + path for path in wanted if not path.endswith("/")]
     for folder in _nested_repositories(project, prefix, untracked):
         if nested := _list_repository(project, folder):
             heads.update(nested.heads)
             paths += nested.paths
-    return Listing(heads, paths)
+            is_partial |= nested.is_partial
+    return Listing(heads, paths, is_partial)
 
 
 def _not_generated(root: str, paths: list[str]) -> list[str]:
@@ -169,8 +190,8 @@ def _nested_repositories(project: Project, prefix: str, untracked: list[str]) ->
     for folder in submodules | clones:
         full_path = project.path(prefix + folder)
         # .gitmodules may name any place at all.
-        leads_outside = ".." in folder or not project.relative(full_path) or os.path.islink(full_path.removesuffix("/"))
-        if not leads_outside and os.path.exists(f"{full_path}.git"):
+        is_plainly_inside = f"{os.path.realpath(full_path)}/" == f"{os.path.realpath(project.root)}/{prefix}{folder}"
+        if is_plainly_inside and os.path.exists(f"{full_path}.git"):
             found.append(prefix + folder)
     return found
 

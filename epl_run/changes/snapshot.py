@@ -18,6 +18,7 @@ from epl_run.changes import git, kinds, reflog
 from epl_run.changes.listing import Listing, list_files
 from epl_run.problems import NewerFormat
 from epl_run.project import Project
+from epl_run.syntax import languages
 from epl_run.system import clock, files
 
 VERSION = 1
@@ -86,6 +87,7 @@ class Snapshot(NamedTuple):
     reflog_size: int = 0
     stashes: int = 0
     inodes: dict[str, int] = {}  # of the first files listed, which are those that git calls modified
+    is_partial: bool = False  # a file with no entry may only have been left out
 
     @classmethod
     def of_commit(cls, commit_id: str) -> "Snapshot":
@@ -146,6 +148,7 @@ class Snapshots:
             reflog_size=reflog.size(self.project),
             stashes=reflog.stash_count(self.project),
             inodes=_inodes(self.project, listing.paths[:MANY_FILES]),
+            is_partial=listing.is_partial,
         )
         previous_entries = previous.entries if previous else {}
         named = set(named)
@@ -198,7 +201,7 @@ class Snapshots:
 
     def _paths_to_look_at(self, listing: Listing, known: Iterable[str], named: set[str], touched: set[str]) -> set[str]:
         paths = {*listing.paths, *known}
-        if not listing.heads and not listing.paths:  # a home folder, which is not scanned
+        if listing.is_partial:
             paths |= named
         head = listing.heads.get("")
         unlisted = sorted(touched - paths)
@@ -257,6 +260,7 @@ def _from_document(document: dict[str, Any]) -> Snapshot:
         reflog_size=document["reflog_size"],
         stashes=document["stashes"],
         inodes=document.get("inodes", {}),
+        is_partial=document.get("is_partial", False),
     )
 
 
@@ -298,8 +302,16 @@ def _in_copying_order(paths: list[str], entries: dict[str, Entry], named: set[st
     """Put first the files that are likeliest to matter."""
     first = set(named)
     if len(paths) > MANY_FILES:
-        # Source goes before output, and within each the latest change goes first.
-        paths = sorted(paths, key=lambda path: (kinds.is_probably_output(path), -entries[path].changed_ns))
+        paths = sorted(paths, key=lambda path: (_copying_rank(path), -entries[path].changed_ns))
         at_the_root = [path for path in paths if "/" not in path]
         first.update(filter(kinds.is_config, at_the_root))
     return sorted(paths, key=lambda path: path not in first)
+
+
+def _copying_rank(path: str) -> int:
+    """Code goes before other files, and output goes last."""
+    if kinds.is_probably_output(path):
+        return 2
+    if languages.of_file(path):
+        return 0
+    return 1

@@ -29,14 +29,15 @@ _GENERATED_HEADERS = (
 
 def is_source(change: FileChange) -> bool:
     """Return whether the file is code or settings, of the kind that people write by hand."""
-    if _says_it_is_generated(change):
+    if is_generated(change):
         return False
     if languages.of_file(change.path):
         return True
     return kinds.is_config(change.path) and not kinds.is_lockfile(change.path)
 
 
-def _says_it_is_generated(change: FileChange) -> bool:
+def is_generated(change: FileChange) -> bool:
+    """Return whether the file says so at its top."""
     if not change.after:
         return False
     header = change.after.data[:HEADER_BYTES].lower()
@@ -67,13 +68,24 @@ class Authorship:
     def _is_work_of_command(self, change: FileChange) -> bool:
         """Decide for a file that changed during a run, which the person may have saved just then."""
         if not is_source(change):
-            return True
+            return not self._was_edited_after_the_runs(change)
         if change.path in self._saved_between_runs:
             return False
         # Source saved during one run is the person's. A new file is the command's, unless the error missed it.
         if self.runs_that_wrote(change.path) > 1:
             return True
         return change.before is None and not self._was_missed(change.path)
+
+    def _was_edited_after_the_runs(self, change: FileChange) -> bool:
+        """Return whether the file is data that changed after the last failure, and not while the passing run went."""
+        path = change.path
+        if not (change.before and change.after and kinds.is_data(path)) or kinds.is_lockfile(path):
+            return False
+        *_, at_failure, now = self._snapshots
+        has_passed = len(self._runs) == len(self._snapshots)
+        if has_passed and path in now.written_since(self._runs[-1].started_ns):
+            return False
+        return now.entries.get(path) != at_failure.entries.get(path)
 
     def is_doubtful(self, change: FileChange) -> bool:
         """Return whether the file lies among output, as a build script may, and no error names it."""

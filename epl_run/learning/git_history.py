@@ -11,6 +11,7 @@ from epl_run.learning.timeline import Timeline
 from epl_run.toolchains.lines import words_of
 
 _BRINGING_ACTIONS = ("pull", "merge", "rebase", "reset", "cherry-pick")
+_UPDATE_SUBMODULES = "git submodule update --init --recursive"
 
 
 def carries_cycle(cycle_branch: str | None, timeline: Timeline) -> bool:
@@ -35,6 +36,8 @@ def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Cl
     """Return the lesson as it should be if a pull, rebase or reset brought any of its edits, or else None."""
     before = timeline.snapshots[lesson.start]
     after = timeline.snapshots[mended]
+    if submodules := _updated_submodules(timeline.project.root, before, after):
+        return _mended_by_submodules(lesson, submodules, clues)
     commits, moves = [], []
     for move in reflog.moves(timeline.project, before.reflog_size, after.reflog_size):
         if move.action == "commit":
@@ -52,6 +55,24 @@ def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Cl
     if pointed_at := [edit for edit in own_edits if clues.evidence(edit) >= Evidence.NEAR]:
         return lesson._replace(edits=pointed_at)
     return lesson._replace(commands=[f"git {moves[-1].action}"], kind="history")
+
+
+def _updated_submodules(root: str, before: Snapshot, after: Snapshot) -> tuple[str, ...]:
+    """Return the folders of the submodules that were brought to the commit which the project already asked for."""
+    commit = before.heads.get("")
+    moved = [folder for folder, head in after.heads.items() if folder and head != before.heads.get(folder)]
+    if not commit or not moved:
+        return ()
+    wanted = git.submodule_commits(root, commit, moved)
+    return tuple(folder for folder in moved if folder in wanted and wanted[folder] == after.heads[folder])
+
+
+def _mended_by_submodules(lesson: Lesson, submodules: tuple[str, ...], clues: Clues) -> Lesson:
+    own_edits = [edit for edit in lesson.edits if not edit.path.startswith(submodules)]
+    if pointed_at := [edit for edit in own_edits if clues.evidence(edit) >= Evidence.NEAR]:
+        return lesson._replace(edits=pointed_at)
+    typed = [line for line in lesson.commands if "submodule" in words_of(line)]
+    return lesson._replace(edits=[], commands=typed or [_UPDATE_SUBMODULES])
 
 
 def _files_brought(root: str, before: Snapshot, moves: list[Move], commits: list[Move]) -> set[str]:

@@ -13,8 +13,8 @@ from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
 from epl_run.syntax import languages, outline
 
-# Files unpacked or checked out together differ by less than this.
-_WRITTEN_LATER_NS = 200_000_000
+# Files that were unpacked, copied or saved together differ by less than this.
+_WRITTEN_LATER_NS = 10_000_000_000
 # "pass", "..." and "return null;".
 _EMPTY_BODY = r"pass|\.\.\.|return(?: None| null| nil)?;?"
 # "raise NotImplementedError", "unimplemented!()" and "# TODO".

@@ -1,16 +1,21 @@
 """What the person changed between one failure and the next, and between the last failure and now."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
-from epl_run.changes import git, kinds
+from epl_run.changes import git, kinds, unseen
 from epl_run.changes.compare import FileChange, compare
 from epl_run.changes.edits import Edit, edits_of
 from epl_run.changes.snapshot import UNCOPIED, Content, Snapshot, Snapshots
-from epl_run.learning.authorship import Authorship, Journal, is_source
+from epl_run.learning.authorship import Authorship, Journal, is_generated, is_source
 from epl_run.learning.named_files import named_by_runs
 from epl_run.model import Run
+from epl_run.project import is_too_wide
 from epl_run.syntax import languages
+
+# A snapshot's time is read from a clock that may lag this far behind the time of a file that was just written.
+CLOCK_TICK_NS = 10_000_000
 
 # Returns the command lines that were typed between two times, given in seconds.
 TypedCommands = Callable[[float, float], list[str]]
@@ -78,6 +83,18 @@ class Timeline:
             return False
         return put_away == changed or not put_away.isdisjoint(self._named_files)
 
+    @property
+    def may_have_missed_a_change(self) -> bool:
+        """Return whether something that no snapshot shows may have changed since the last failure. This is slow."""
+        at_failure = self.snapshots[self.now - 1]
+        now = self.snapshots[self.now]
+        if at_failure.is_partial or now.is_partial or at_failure.heads != now.heads:
+            return True
+        # What changed during a run is that run's own doing, as with a cache.
+        stop_ns = self.passing_run.started_ns if self.passing_run else now.taken_ns
+        start_ns = at_failure.taken_ns + CLOCK_TICK_NS
+        return unseen.has_ignored_file_changed(self.project, self.reader.ignore, start_ns, stop_ns)
+
     def _changes(self, start: int, stop: int) -> list[FileChange]:
         """Return the files that the person changed between two moments."""
         sure, doubtful = [], []
@@ -93,10 +110,25 @@ class Timeline:
         # The rest counts only when nothing else changed that could mend an error.
         if doubtful:
             return sure + doubtful
-        return sure + self._saved_while_failing(start, stop)
+        return sure + (self._saved_while_failing(start, stop) or self._unlisted_changes(start, stop))
+
+    def _unlisted_changes(self, start: int, stop: int) -> list[FileChange]:
+        """Return the changes that git was told to overlook, or that lie among too many files to list."""
+        old = self.snapshots[start]
+        new = self.snapshots[stop]
+        if stop != self.now or new.is_of_commit or is_too_wide(self.project.root):
+            return []
+        paths = unseen.touched_and_unlisted(self.project, old, new)
+        if run := self.passing_run:
+            paths = [path for path in paths if unseen.changed_ns(self.project.path(path)) < run.started_ns]
+        if not paths:
+            return []
+        fuller = self.reader.take(new, named=paths, touched=paths)
+        changes = compare(self.reader, old, fuller)
+        return [change for change in changes if change.path in paths and not self._authorship.is_output(change)]
 
     def _saved_while_failing(self, start: int, stop: int) -> list[FileChange]:
-        """Return the source saved during the run at `start`, which that run's snapshot already holds."""
+        """Return the files saved during the run at `start`, which that run's snapshot already holds."""
         run = self.run_at(start)
         if run is None:
             return []
@@ -105,8 +137,19 @@ class Timeline:
         if not saved or stop != self.now:
             return []
         changes = compare(self.reader, self._as_last_known(start, saved), self.snapshots[stop])
-        changes = [_with_unknown_past(change) for change in changes if change.path in saved]
-        return [change for change in changes if _is_hand_written(change)]
+        changes = [change for change in changes if change.path in saved and self._is_hand_written(change, run)]
+        return [_with_unknown_past(change) for change in changes]
+
+    def _is_hand_written(self, change: FileChange, run: Run) -> bool:
+        """Return whether a file that changed during the run is likelier the person's work than the command's."""
+        if not change.after or kinds.is_probably_output(change.path) or is_generated(change):
+            return False
+        if is_source(change):
+            return change.is_text or bool(languages.of_file(change.path))
+        if not change.is_text or _may_be_a_commands_note(change.path):
+            return False
+        # A command that fails may well leave a report or a marker behind, but that is a new file.
+        return bool(change.before) or _existed_at(self.project.path(change.path), run.started_ns)
 
     def _as_last_known(self, moment: int, paths: set[str]) -> Snapshot:
         """Return the snapshot of a moment, with these files as the snapshot before it, or else git, has them."""
@@ -132,10 +175,16 @@ class Timeline:
         return times
 
 
-def _is_hand_written(change: FileChange) -> bool:
-    if not change.after or kinds.is_probably_output(change.path) or not is_source(change):
-        return False
-    return change.is_text or bool(languages.of_file(change.path))
+def _may_be_a_commands_note(path: str) -> bool:
+    _, extension = os.path.splitext(path)
+    return extension in ("", ".txt", ".out") or kinds.is_lockfile(path)
+
+
+def _existed_at(full_path: str, time_ns: int) -> bool:
+    from epl_run.system.birth_time import birth_ns  # not at the top, as it loads ctypes
+
+    born_ns = birth_ns(full_path)
+    return born_ns is not None and born_ns < time_ns
 
 
 def _with_unknown_past(change: FileChange) -> FileChange:

@@ -34,7 +34,17 @@ def test_a_saved_snapshot_has_a_version_and_loads_as_it_was(sandbox):
     snapshot = snapshots.take(None)
     snapshots.save(snapshot)
     saved = json.loads((sandbox.folder / f"snapshots/{snapshot.name}.json").read_text())
-    assert list(saved) == ["version", "name", "taken_ns", "heads", "entries", "reflog_size", "stashes", "inodes"]
+    assert list(saved) == [
+        "version",
+        "name",
+        "taken_ns",
+        "heads",
+        "entries",
+        "reflog_size",
+        "stashes",
+        "inodes",
+        "is_partial",
+    ]
     assert snapshots.load(snapshot.name) == snapshot
 
 
