@@ -124,6 +124,8 @@ def test_a_passing_run_imports_little(sandbox, taught):
         "redact", "store", "store.guardrail_state", "store.hook_scripts", "store.spool", "system", "system.clock",
         "system.context", "system.files", "system.places", "terminal", "terminal.channel", "terminal.launch",
         "terminal.link", "terminal.shared_terminal", "terminal.signals", "toolchains", "toolchains.invocation",
+        "toolchains.command", "toolchains.naming", "toolchains.tool", "toolchains.tools", "toolchains.tools.unix",
+        "toolchains.effects",
         "views", "views.waiting",
     }  # fmt: skip
     assert {name for name in added if not name.startswith("epl_run")} <= {

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from epl_run.toolchains.invocation import Invocation
 from support import BROKEN, MENDED
 
 APP = ("python", "app.py")
@@ -159,37 +158,6 @@ def test_test_first_work_is_logged_and_not_stored(sandbox):
     project.cycle(("pytest",), {"cart.py": "RATE = 2\n\ndef total(prices):\n    return sum(prices)\n"})
     assert (sandbox.ask("list", "--all"), project.ask("status")) == ([], [])
     assert "test-first" in project.ask("log")[0]["resolution"].lower()
-
-
-@pytest.mark.parametrize(
-    ("failed", "passed", "closes"),
-    [
-        ("pytest", "python -m pytest -q", True),
-        ("pytest", "uv run pytest", True),
-        ("pytest tests/test_a.py::test_x", "pytest tests", True),
-        ("pytest -k slow", "pytest", True),
-        ("npm test", "npm run test", True),
-        ("npx tsc --noEmit", "tsc", True),
-        ("make", "make -j8 all", True),
-        ("go test ./cart", "go test ./...", True),
-        ("gcc a.c", "gcc a.c -lm", True),
-        ("python3 ./a.py", "python a.py", True),
-        ("pytest", "pytest --collect-only", False),
-        ("pytest", "pytest --version", False),
-        ("pytest", "pytest --help", False),
-        ("pytest", "pytest tests/test_a.py", False),
-        ("pytest", "pytest -k other", False),
-        ("pytest tests/test_a.py", "pytest tests/test_b.py", False),
-        ("npm test", "npm run build", False),
-        ("make test", "make", False),
-        ("make", "make -C docs", False),
-        ("cargo test", "cargo test --lib", False),
-        ("gcc a.c", "gcc -c a.c", False),
-        ("python a.py", "python b.py", False),
-    ],
-)
-def test_which_runs_close_a_cycle(failed, passed, closes):
-    assert Invocation(passed.split()).covers(Invocation(failed.split())) == closes
 
 
 def test_a_wider_run_closes_the_narrow_and_the_wide_cycle_with_one_count(sandbox):

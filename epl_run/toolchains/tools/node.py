@@ -1,0 +1,51 @@
+"""node, and the programs that run TypeScript as it does."""
+
+from epl_run.toolchains.tool import BY_NAME, CHANGES, CHECKS, PATHS, SCRIPT, Flags, Job, Phrases, Tool
+
+_FLAGS = Flags(
+    cosmetic="""
+        -e|--eval -p|--print --trace-warnings --trace-uncaught --trace-deprecation --no-warnings --no-deprecation
+        --enable-source-maps --inspect --inspect-brk --watch
+    """,
+    options="""
+        -r|--require= --import= --loader|--experimental-loader= --env-file= -C|--conditions= --input-type= --tsconfig=
+        --max-old-space-size= --openssl-legacy-provider --experimental-*
+    """,
+    widens="--throw-deprecation",
+    narrows="-c|--check",
+    silences="--unhandled-rejections=none --unhandled-rejections=warn",
+    informs="-h -v|--version --v8-options",
+)
+_TEST_FLAGS = Flags(
+    cosmetic="""
+        --test --test-reporter= --test-reporter-destination= --test-concurrency= --test-timeout= --test-force-exit
+        --experimental-test-coverage
+    """,
+    narrows="--test-name-pattern= --test-skip-pattern= --test-only --test-shard=",
+    rewrites="--test-update-snapshots",
+)
+_PHRASES = Phrases(
+    none_ran=r"^[#ℹ] pass 0$",
+    some_ran=r"^[#ℹ] (?:pass|fail|cancelled) [1-9]",
+    passed=r"^\s*(?:ok \d+ - |✔ )(?!.* # (?:SKIP|TODO))(?P<test>.+?)(?: \([\d.]+ms\))?$",
+    test_files=r"test|spec",
+)
+_RUNS_A_SCRIPT = Job(BY_NAME, SCRIPT, unknown_flags="enables")
+_DENO_JOBS = {
+    "test": Job(CHECKS, PATHS, Flags(options="-A --allow-*", narrows="--filter=")),
+    "lint": Job(CHECKS, PATHS, Flags(rewrites="--fix")),
+    "check": Job(CHECKS, PATHS),
+    "fmt": Job(CHANGES, PATHS, Flags(checks="--check")),
+}
+
+TOOLS = [
+    Tool(
+        "node tsx",
+        _RUNS_A_SCRIPT,
+        _FLAGS,
+        subcommands={"--test": Job(CHECKS, PATHS, _TEST_FLAGS)},
+        manifests="package.json",
+        phrases=_PHRASES,
+    ),
+    Tool("deno", _RUNS_A_SCRIPT, subcommands=_DENO_JOBS),
+]
