@@ -133,6 +133,11 @@ def is_assignment(word: str) -> bool:
     return "=" in word and word.partition("=")[0].isidentifier()
 
 
+def _may_be_a_number(word: str) -> bool:
+    """A typed line may hold `-j $(nproc)`."""
+    return word.replace(".", "").isdigit() or word.startswith(("$", "`"))
+
+
 class _Reader:
     """Takes a command's arguments one at a time, and fills the command in."""
 
@@ -248,7 +253,7 @@ class _Reader:
             return [self.words.pop(0)]
         values = []
         while takes and self._is_plain_word_next():
-            if takes == OPTIONAL_NUMBER and not self.words[0].replace(".", "").isdigit():
+            if takes == OPTIONAL_NUMBER and not _may_be_a_number(self.words[0]):
                 break
             values.append(self.words.pop(0))
             if takes != VALUES:

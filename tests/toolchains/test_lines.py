@@ -60,6 +60,7 @@ def test_a_line_that_only_looks_or_checks(line):
     [
         ("make", True),
         ("cd build && make -j$(nproc) 2>&1 | tee log", True),
+        ("make -j `nproc`", True),
         ("cargo build > log", True),
         ("make && ctest", True),
         ("make clean && make", False),
