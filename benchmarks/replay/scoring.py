@@ -19,7 +19,9 @@ LEADS = "leads"
 MISLEADS = "misleads"
 UNCLEAR = "unclear"
 
-_COMMENT = re.compile(r"#|//|/\*|\* ")
+_COMMENT = re.compile(r"# |//|/\*|\* ")
+_QUOTATION = re.compile(r"""(?<!\w)([`"'])(.+?)\1""")
+_END_OF_CODE = re.compile(r"…| # | // ")
 
 
 @dataclass
@@ -131,18 +133,24 @@ def _telltale_lines(edit: Edit) -> set[tuple[str, str]]:
 
 def _lead(replay: Replay, summary: str) -> str:
     """Go by the first quotation that is found in any edit."""
-    edits = replay.case.own + replay.unrelated
-    for quotation in re.findall(r"`([^`]+)`", summary):
-        text = _without_spaces(max(quotation.split("…"), key=len))
-        if any(text in _code_of(edit) for edit in edits if edit.kind == MEND):
+    quotations = [quoted for _, quoted in _QUOTATION.findall(summary)]
+    # The first two are the old and the new text of the leading change.
+    if any(_COMMENT.match(quotation) for quotation in quotations[:2]):
+        return MISLEADS
+    mends = [edit for edit in replay.case.own if edit.kind == MEND]
+    for quotation in quotations:
+        text = _without_spaces(_END_OF_CODE.split(quotation.lstrip("…"))[0])
+        if text in _code_of(mends):
             return LEADS
-        if any(text in _without_spaces("".join(edit.removed + edit.added)) for edit in edits):
+        if text in _code_of(replay.case.own + replay.unrelated):
             return MISLEADS
     return UNCLEAR
 
 
-def _code_of(edit: Edit) -> str:
-    code = [line for line in edit.removed + edit.added if not _COMMENT.match(line.strip())]
+def _code_of(edits: list[Edit]) -> str:
+    code = []
+    for edit in edits:
+        code += [line for line in edit.removed + edit.added if not _COMMENT.match(line.strip())]
     return _without_spaces("".join(code))
 
 

@@ -101,6 +101,9 @@ def test_running_the_diff_outranks_the_edits_that_it_seems_to_hold():
         ("In `price`, change `int(x)` to `math.ceil(x)`", "leads"),
         ("Change `size = 1` to `size = 2`, and add `import math`", "misleads"),
         ("Add `# Round up.` to a.py", "misleads"),
+        ("Change `int(x)` to `# Round up. n = math…`", "misleads"),
+        ("Add `n = math.ceil(x) # as the docs…`", "leads"),
+        ("Change '1' to '2' in a.py", "misleads"),
         ("Edit a.py", "unclear"),
     ],
 )
