@@ -43,6 +43,25 @@ class Error(NamedTuple):
     details: str = ""  # what else the tool said of it: labels, notes and hints
 
 
+class PlacedCommand(NamedTuple):
+    line: str
+    folder: str | None  # within the project: "" is its root, and None is not known
+
+    @classmethod
+    def from_stored(cls, line: str, folder: str) -> "PlacedCommand":
+        """A stored folder is untrusted, so one that is no plain path within a project counts as not known."""
+        names = [name for name in folder.split("/") if name not in ("", ".")]
+        if not folder or folder.startswith("/") or ".." in names or not folder.isprintable():
+            return cls(line, None)
+        return cls(line, "/".join(names))
+
+    @property
+    def stored_folder(self) -> str:
+        if self.folder is None:
+            return ""
+        return self.folder or "."
+
+
 class Fix(NamedTuple):
     """One way in which an error was mended. The field names are keys of the pattern's file."""
 
@@ -64,6 +83,8 @@ class Fix(NamedTuple):
     commands: tuple[str, ...] = ()  # the command lines that are part of the fix
     # Where each of those ran, within the project: "." is its root, and "" is not known. Older fixes have none.
     command_folders: tuple[str, ...] = ()
+    base_commit: str = ""  # the one that was checked out at the failure
+    commit_subject: str = ""  # of the commit that made the fix, once that has been found
     tried: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     proven: bool = False  # by `epl minimize`
@@ -75,6 +96,19 @@ class Fix(NamedTuple):
     failed: Tally = {}
     error: Error | None = None  # the error that it mended, with its own names and place
     extra: Json = {}  # keys of the file that epl does not know
+
+    @property
+    def placed_commands(self) -> tuple[PlacedCommand, ...]:
+        """If a hand has left the two lists with different lengths, no folder is known."""
+        if len(self.command_folders) != len(self.commands):
+            return tuple(PlacedCommand(line, None) for line in self.commands)
+        return tuple(map(PlacedCommand.from_stored, self.commands, self.command_folders))
+
+    def with_commands(self, lines: tuple[str, ...]) -> "Fix":
+        """Return the fix with these commands. Only one that it had already has a folder."""
+        known = {command.line: command.stored_folder for command in self.placed_commands}
+        folders = tuple(known.get(line, "") for line in lines)
+        return self._replace(commands=lines, command_folders=folders if any(folders) else ())
 
 
 class Pattern(NamedTuple):
@@ -154,7 +188,10 @@ class Suggestion(NamedTuple):
     shown: Voice | None = None  # how a run tells of it, if at all
     doubt: str | None = None  # why it is not shown as a fix, or has no patch
     patch: str | None = None  # the checked diff for here
-    commands: tuple[str, ...] = ()  # the checked commands for here
+    commands: tuple[str, ...] = ()  # the checked commands for here, as typed where the failing command ran
+    placed_commands: tuple[PlacedCommand, ...] = ()  # the same, each in its own folder
+    warning: str | None = None  # what they would destroy here, or that they use sudo
+    is_withheld: bool = False  # whether they destroy too much for `epl apply` to run any of them
     is_guess: bool = False  # whether a command installs a package that only the error's text names
     is_promised: bool = False  # whether "Try: epl apply" may be printed
     is_tools_own: bool = False  # whether the tool that failed has itself printed this fix

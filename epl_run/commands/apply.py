@@ -9,20 +9,23 @@ examples:
 import argparse
 from typing import NoReturn
 
+from epl_run.changes import losses
 from epl_run.learning import feedback
-from epl_run.model import Json, Suggestion
+from epl_run.model import Json, PlacedCommand, Suggestion
 from epl_run.observers.verify import verify
 from epl_run.options.flags import add_json, add_yes
 from epl_run.problems import Problem
 from epl_run.project import Project
 from epl_run.recall import choosing
 from epl_run.recall.revisiting import Failure
+from epl_run.recall.voices import WITHHELD
 from epl_run.repair import fix_commands, rerun, writing
 from epl_run.repair.workspace import Workspace
 from epl_run.store import last_failure
 from epl_run.store.opening import open_store
 from epl_run.store.setbacks import Trial
 from epl_run.system import clock
+from epl_run.toolchains import cautions
 from epl_run.views import as_json, patterns, runs, screen
 from epl_run.views.text import output, remark, safe
 from epl_run.views.times import ago
@@ -79,6 +82,8 @@ class _Dialogue:
             rerun.check_runnable(self.failure.run.command)
         workspace = self._plan()
         self._show(workspace)
+        if self.chosen.is_withheld:
+            self._leave_commands_out(workspace, verifies=options.verify)
         if options.dry_run:
             return
         if self.chosen.is_guess and not screen.can_ask():
@@ -115,9 +120,9 @@ class _Dialogue:
             self._decline(_why_not_offered(self.chosen))
 
         self.chosen = checked
-        if not checked.is_adapted:
+        if not checked.is_adapted and not checked.is_withheld:
             self._decline(checked.doubt or "this fix has no patch and no command")
-        if checked.fix.diff and not checked.patch and checked.doubt:
+        if checked.commands and checked.fix.diff and not checked.patch and not checked.is_withheld:
             remark(f"only its commands are offered: {checked.doubt}")
         return workspace if checked.patch else None
 
@@ -136,6 +141,12 @@ class _Dialogue:
         if self.chosen.is_guess:
             remark("anyone can publish a package under that name, so make sure that it is the one you mean")
 
+    def _leave_commands_out(self, workspace: Workspace | None, *, verifies: bool) -> None:
+        """The commands of a fix go together, so none runs if one may not. Its patch alone can still be made."""
+        if not workspace or verifies:
+            raise Problem(f"not applied: {WITHHELD}")
+        remark(f"only its patch is offered: {WITHHELD}")
+
     def _write(self, workspace: Workspace, trial: Trial) -> None:
         writing.apply(workspace, self.chosen.fix_id, self.chosen.error.category, trial)
         self.is_applied = True
@@ -143,16 +154,30 @@ class _Dialogue:
 
     def _offer_commands(self) -> list[str]:
         """--yes does not answer for these: they come from a store that others may have written to."""
-        if not screen.can_ask():
+        if not screen.can_ask() or self.chosen.is_withheld:
             return []
         ran = []
-        for command in self.chosen.commands:
-            if reason := fix_commands.why_not_runnable(command):
+        for command, from_here in zip(self.chosen.placed_commands, self.chosen.commands, strict=True):
+            if reason := fix_commands.why_not_runnable(command.line):
                 remark(reason)
-            elif screen.ask(f"Run `{command}`?"):
-                fix_commands.run(command, self.failure.project, self.failure.run.cwd)
-                ran.append(command)
+            elif self._run_after_a_yes(command):
+                ran.append(from_here)
         return ran
+
+    def _run_after_a_yes(self, command: PlacedCommand) -> bool:
+        project = self.failure.project
+        folder = fix_commands.full_folder(project, command)
+        # An earlier command may have changed what this one would destroy.
+        harms = losses.harms_in(project, command)
+        if losses.is_costly(project, command, harms):
+            raise Problem(f"`{command.line}` was not run: {WITHHELD}")
+        question = f"In {folder}: Run `{command.line}`?"
+        if harms:
+            question = f"Warning: it {cautions.deeds(harms)}. {question}"
+        if not screen.ask(question):
+            return False
+        fix_commands.run(command.line, project, folder)
+        return True
 
     def _verify(self, workspace: Workspace | None, trial: Trial) -> None:
         self.is_applied = False  # unless it works, the patch is rolled back
@@ -174,5 +199,7 @@ def _why_not_offered(suggestion: Suggestion) -> str:
     fix = suggestion.fix
     if not fix.diff and not fix.commands:
         return "this fix has no patch and no command"
+    if suggestion.is_withheld and not suggestion.patch:
+        return WITHHELD
     doubt = suggestion.doubt or "it may not fit here"
     return f"{doubt}. To try it all the same: epl apply {suggestion.fix_id}"

@@ -10,6 +10,7 @@ import argparse
 from epl_run.insights.latest_run import latest_run
 from epl_run.options.flags import add_json
 from epl_run.project import Project
+from epl_run.recall import commits
 from epl_run.recall.revisiting import Failure
 from epl_run.store.opening import open_store
 from epl_run.views import as_json
@@ -30,7 +31,8 @@ def execute(options: argparse.Namespace) -> int:
             output(f"Nothing has been run through epl in {project.name} yet. Try: epl run -- make")
         return 1
 
-    suggestions = Failure(open_store(), project, run).suggestions
+    store = open_store()
+    suggestions = [commits.in_suggestion(store, each) for each in Failure(store, project, run).suggestions]
     if options.json:
         as_json.show(as_json.report(run, suggestions))
     else:

@@ -18,6 +18,7 @@ from epl_run.model import Run
 from epl_run.options.flags import add_json
 from epl_run.problems import BadUsage
 from epl_run.project import Project
+from epl_run.recall import commits
 from epl_run.recall.keyword_search import with_keywords
 from epl_run.recall.ranking import first_different, suggest
 from epl_run.records import encoding
@@ -47,6 +48,7 @@ def execute(options: argparse.Namespace) -> int:
     if options.text != ["-"]:
         keywords = redact.mask(" ".join(options.text))
         suggestions = first_different(suggestions + with_keywords(store, project, keywords, errors[0]))
+    suggestions = [commits.in_suggestion(store, suggestion) for suggestion in suggestions]
     if options.json:
         run = Run(command, os.getcwd(), started=0, errors=errors)
         as_json.show(as_json.report(run, suggestions))

@@ -13,11 +13,13 @@ from epl_run.model import Fix, Pattern
 from epl_run.options.flags import add_json, add_yes
 from epl_run.problems import Problem
 from epl_run.project import Project, is_too_wide
+from epl_run.recall import commits
 from epl_run.store import project_ids
 from epl_run.store.opening import open_store
 from epl_run.system import files
+from epl_run.toolchains import cautions
 from epl_run.views import as_json, screen
-from epl_run.views.text import output, plural
+from epl_run.views.text import output, plural, remark
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +33,8 @@ def execute(options: argparse.Namespace) -> None:
     project = Project.here()
     if is_too_wide(project.root):
         raise Problem("this folder is no project; run `epl share` in the one that is to have the pattern")
-    pattern, named = open_store().resolve(options.id)
+    store = open_store()
+    pattern, named = store.resolve(options.id)
     if named:
         wanted = [named]
     elif options.all:
@@ -40,13 +43,15 @@ def execute(options: argparse.Namespace) -> None:
         wanted = [fix for fix in pattern.fixes if _is_from(fix, project)]
     if not wanted:
         raise _nothing_to_share(pattern)
-    fixes = _without_private(wanted, project)
+    fixes = [commits.with_subject(store, pattern, fix) for fix in _without_private(wanted, project)]
     relative = sharing.relative_path(pattern, fixes, project)
     data = sharing.published(pattern, fixes, project)
     is_new = files.read(project.path_to_write(relative)) != data
     with screen.beside_json(options.json):
         if is_new:
-            _confirm(relative, data, fixes, options.yes)
+            screen.say(screen.text(f"{relative} would hold:\n", "bold"), data.decode())
+            _warn_of_commands(pattern, fixes)
+            _confirm(fixes, options.yes)
             sharing.write(project, relative, data)
             output(f"Wrote {relative}. Commit it to pass it on.")
         else:
@@ -75,6 +80,15 @@ def _without_private(fixes: list[Fix], project: Project) -> list[Fix]:
     return allowed
 
 
-def _confirm(relative: str, data: bytes, fixes: list[Fix], yes: bool) -> None:
-    screen.say(screen.text(f"{relative} would hold:\n", "bold"), data.decode())
-    screen.confirm(f"Share {plural(len(fixes), 'fix', 'fixes')} with everyone who has this project?", yes)
+def _confirm(fixes: list[Fix], yes: bool) -> None:
+    question = f"Share {plural(len(fixes), 'fix', 'fixes')} with everyone who has this project?"
+    if any(map(sharing.is_too_destructive, fixes)):
+        question = f"This would pass on a destructive command. {question}"
+    screen.confirm(question, yes)
+
+
+def _warn_of_commands(pattern: Pattern, fixes: list[Fix]) -> None:
+    """This is printed with --yes too, which with an ID is the explicit ask that a destructive command needs."""
+    for fix in fixes:
+        if warning := cautions.warning_of(fix.placed_commands):
+            remark(f"warning: {pattern.fix_id(fix)} has a command to take care with: {warning}")

@@ -9,6 +9,7 @@ import argparse
 
 from epl_run.options.flags import add_json
 from epl_run.project import Project
+from epl_run.recall import commits
 from epl_run.store.opening import open_store, store_of
 from epl_run.views import as_json
 
@@ -22,8 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     store = store_of(options.id, Project.here(), open_store())
     pattern, named_fix = store.resolve(options.id)
-    if named_fix:
-        pattern = pattern._replace(fixes=(named_fix,))
+    shown = (named_fix,) if named_fix else pattern.fixes
+    pattern = pattern._replace(fixes=tuple(commits.with_subject(store, pattern, fix) for fix in shown))
     if options.json:
         as_json.show(as_json.pattern(pattern))
     else:

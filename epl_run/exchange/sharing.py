@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from epl_run import redact
+from epl_run.changes import losses
 from epl_run.exchange.anonymiser import Anonymiser
 from epl_run.model import Fix, Pattern
 from epl_run.problems import Problem
@@ -15,6 +16,9 @@ from epl_run.signatures.signature import signature
 from epl_run.store import pattern_file, shared
 from epl_run.store.project_ids import Clones
 from epl_run.system import files, places
+from epl_run.toolchains.danger import harms_of
+
+_NO_PROJECT = "/nonexistent"
 
 
 def is_private(record: Pattern | Fix, local_only: list[str]) -> bool:
@@ -23,6 +27,18 @@ def is_private(record: Pattern | Fix, local_only: list[str]) -> bool:
     if not record.project_path:
         return False
     return Project(record.project_path).is_among(local_only)
+
+
+def is_too_destructive(fix: Fix) -> bool:
+    """Return whether the fix has a command that destroys more than build output, and so leaves only when asked to."""
+    # Where its project is not at hand, only the well-known names count as build output.
+    project = Project(fix.project_path or _NO_PROJECT)
+    for command in fix.placed_commands:
+        # What a command writes over depends on the project that it meets, and is checked there.
+        harms = [harm for harm in harms_of(command.line) if harm.kind != "overwrite"]
+        if losses.is_costly(project, command, harms):
+            return True
+    return False
 
 
 def possible_paths(pattern: Pattern) -> list[str]:
@@ -125,6 +141,7 @@ def _without_counts(fix: Fix, clones: Clones) -> Fix:
         project_path=None,
         local_only=False,
         command=redact.mask_words(fix.command),
+        base_commit="",
         tried=(),
         rejected_for=(),
         full_diff="",

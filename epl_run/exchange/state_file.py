@@ -13,7 +13,7 @@ from epl_run.store import pattern_file
 VERSION = 1
 # What `epl export` adds or spells otherwise than a pattern's own file does.
 _DERIVED = ("fix_summary", "fix_example", "occurrence_count", "went_away", "went_away_by_machine", "seen_by_machine")
-_FIX_DERIVED = ("id", "worked", "failed", "worked_by_machine", "failed_by_machine", "project_path")
+_FIX_DERIVED = ("id", "worked", "failed", "worked_by_machine", "failed_by_machine", "project_path", "warning")
 _IMPORTED = "imported"  # stands for a machine in the counts, so that one file on two machines counts once
 _UID_LENGTH = 24
 _MAX_ID_SHOWN = 40
@@ -46,6 +46,7 @@ def _fix_entry(fix: Fix, public: Json) -> Json:
         "worked_by_machine": fix.worked,
         "failed_by_machine": fix.failed,
         "full_diff": fix.full_diff,
+        "command_folders": fix.command_folders,  # as stored: a pattern's file has no null
     }
 
 

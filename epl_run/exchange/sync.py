@@ -33,6 +33,12 @@ class Plan(NamedTuple):
     address: str
     outgoing: list[Pattern]
     handle_by_uid: dict[str, str]
+    held_back: list[str]  # the ids of the fixes that stay for a destructive command
+
+
+class Result(NamedTuple):
+    counts: dict[str, int]  # of the patterns received, deleted and sent
+    held_back: list[str]
 
 
 @contextmanager
@@ -45,16 +51,18 @@ def connect(address: str) -> Iterator[Remote]:
         yield Remote(address, folder)
 
 
-def preview(remote: Remote, working: Working) -> Plan:
+def preview(remote: Remote, working: Working, *, sends_destructive: bool) -> Plan:
     """Return what a sync may send, and change nothing."""
-    return _Round(remote, working).plan()
+    return _Round(remote, working, sends_destructive).plan()
 
 
-def exchange(remote: Remote, working: Working, approve: Callable[[Plan], None] | None = None) -> dict[str, int]:
-    """Sync, and count the patterns received, deleted and sent. `approve` may raise before anything has changed."""
+def exchange(
+    remote: Remote, working: Working, approve: Callable[[Plan], None] | None, *, sends_destructive: bool
+) -> Result:
+    """Sync. `approve` may raise before anything has changed."""
     counts = {"received": 0, "deleted": 0, "sent": 0}
     for attempt in range(1, TRIES + 1):
-        this_round = _Round(remote, working)
+        this_round = _Round(remote, working, sends_destructive)
         if approve and attempt == 1:
             approve(this_round.plan())
 
@@ -67,18 +75,18 @@ def exchange(remote: Remote, working: Working, approve: Callable[[Plan], None] |
         except Overtaken:
             if attempt == TRIES:
                 raise
-    return counts
+    return Result(counts, this_round.held_back())
 
 
 class _Round:
     """One try at a sync. Making it fetches the branch; then come `merge` and `push`."""
 
-    def __init__(self, remote: Remote, working: Working) -> None:
+    def __init__(self, remote: Remote, working: Working, sends_destructive: bool) -> None:
         self.remote = remote
         self.working = working
         with working("Fetching", may_prompt=True):
             self.store = open_store()
-            self.local_only = config.load().local_only_projects
+            self.rules = sync_outgoing.Rules(config.load().local_only_projects, sends_destructive)
             self.branch = self._fetch()
         self.outgoing: list[Pattern] = []
         self.changes: sync_branch.Changes = {}
@@ -92,18 +100,21 @@ class _Round:
         return sync_branch.Branch(self.remote.address, fetched)
 
     def plan(self) -> Plan:
-        outgoing = sync_outgoing.patterns_to_send(self.store, self.branch, self.local_only)
+        outgoing = sync_outgoing.patterns_to_send(self.store, self.branch, self.rules)
         handle_by_uid = {pattern.uid: pattern.id for pattern in self.store.all()}
-        return Plan(self.remote.address, outgoing, handle_by_uid)
+        return Plan(self.remote.address, outgoing, handle_by_uid, self.held_back())
+
+    def held_back(self) -> list[str]:
+        return sync_outgoing.held_back(self.store, self.branch, self.rules)
 
     def merge(self) -> sync_incoming.Outcome:
         """Merge the branch into the store, and work out what there is to push."""
         with self.working("Merging"):
             bases = sync_state.bases_with(self.remote.address)
-            outcome = sync_incoming.receive(self.store, self.branch, bases, self.local_only)
+            outcome = sync_incoming.receive(self.store, self.branch, bases, self.rules.local_only)
             sync_state.remember(self.remote.address, self.branch.patterns.values())
 
-            self.outgoing = sync_outgoing.patterns_to_send(self.store, self.branch, self.local_only)
+            self.outgoing = sync_outgoing.patterns_to_send(self.store, self.branch, self.rules)
             self.changes = self.branch.changes_to_hold(self.outgoing, self.store.forgotten())
         return outcome
 

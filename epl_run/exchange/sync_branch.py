@@ -8,7 +8,7 @@ patterns/UID.toml   one pattern, without any machine's handle or paths
 from collections.abc import Iterable, Mapping, Sequence
 
 from epl_run.exchange import intake
-from epl_run.model import Pattern
+from epl_run.model import Fix, Pattern
 from epl_run.problems import NewerFormat
 from epl_run.store import pattern_file
 from epl_run.store.pattern_file import is_uid
@@ -47,13 +47,13 @@ class Branch:
         forgotten_text = fetched.get("forgotten", b"").decode(errors="replace")
         self.forgotten = _without_handles(forgotten_text.split())
 
-    def fix_uids_of(self, pattern: Pattern) -> set[str]:
-        """Return the uids of the fixes that the branch has for this pattern, under any of its uids."""
-        fix_uids = set()
+    def fixes_of(self, pattern: Pattern) -> dict[str, Fix]:
+        """Return, by uid, the fixes that the branch has for this pattern, under any of its uids."""
+        fixes: dict[str, Fix] = {}
         for uid in pattern.uids:
             if copy := self.patterns.get(uid):
-                fix_uids |= {fix.uid for fix in copy.fixes}
-        return fix_uids
+                fixes |= {fix.uid: fix for fix in copy.fixes}
+        return fixes
 
     def changes_to_hold(self, patterns: Sequence[Pattern], forgotten: Iterable[str]) -> Changes:
         """Return what has to change for the branch to hold just these patterns, and to know of these names."""

@@ -125,7 +125,7 @@ def _merge_twins(patterns: list[Pattern], branch: Branch) -> list[Pattern]:
 
 def _merge_twin_fixes(pattern: Pattern, branch: Branch, local_only: list[str]) -> Pattern:
     """Count a new fix that the remote has already as that one having worked, as it would on one machine."""
-    sent_uids = branch.fix_uids_of(pattern)
+    sent_uids = branch.fixes_of(pattern).keys()
     fixes = {fix.uid: fix for fix in pattern.fixes}
     for fix in pattern.fixes:
         if fix.uid in sent_uids or sharing.is_private(fix, local_only):

@@ -10,6 +10,7 @@ from epl_run.project import short_key
 from epl_run.records.plain import to_plain
 from epl_run.store import pruning
 from epl_run.store.merging import highest, merged, relabelled
+from epl_run.toolchains.danger import destroy_the_same
 
 # Under the name of each field of the pattern, its digest. Under each fix's uid, the digests of that fix's fields.
 Base = dict[str, str]
@@ -34,7 +35,11 @@ _LIST_FIELDS = ("tags", "file_types")
 # If both sides changed one of these, each wrote a fix of its own.
 _SUBSTANCE = ("summary", "example", "diff", "commands")
 # A stored base has a fix's digests in this order.
-_FIX_EDITABLE = (*_SUBSTANCE, "kind", "source", "files", "notes", "proven", "full_diff", "error", "extra")
+# The base of an older release lacks the last ones, which no fix had then.
+_LATER_FIELDS = ("command_folders", "commit_subject")
+_FIX_EDITABLE = (
+    *_SUBSTANCE, "kind", "source", "files", "notes", "proven", "full_diff", "error", "extra", *_LATER_FIELDS,
+)  # fmt: skip
 
 
 def base_of(pattern: Pattern) -> Base:
@@ -90,7 +95,8 @@ def _their_fixes_merged(mine: Pattern, theirs: Pattern, union: Pattern, base: Ba
 
 def _merged_versions(mine: Fix, theirs: Fix, base_digests: str) -> list[Fix]:
     """Return one fix with the edits of both, or two if both rewrote it. `theirs` has the counts of both already."""
-    base = dict(zip(_FIX_EDITABLE, base_digests.split(), strict=False))
+    base = {name: _digest(Fix(""), name) for name in _LATER_FIELDS}
+    base |= dict(zip(_FIX_EDITABLE, base_digests.split(), strict=False))
     theirs = theirs._replace(project_path=mine.project_path, local_only=mine.local_only)
 
     my_edits = {}
@@ -103,6 +109,9 @@ def _merged_versions(mine: Fix, theirs: Fix, base_digests: str) -> list[Fix]:
         if edited_there and name in _SUBSTANCE:
             return [theirs, _as_new_fix(mine)]
         my_edits[name] = getattr(mine, name)
+    if mine.commands != theirs.commands:  # the folders go with the side whose commands hold
+        winner = mine if "commands" in my_edits else theirs
+        my_edits["command_folders"] = winner.command_folders
     return [theirs._replace(**my_edits)]
 
 
@@ -132,7 +141,7 @@ def without_forgotten(pattern: Pattern, forgotten: Set[str]) -> Pattern | None:
 
 
 def says_the_same(one: Fix, other: Fix) -> bool:
-    return all(getattr(one, name) == getattr(other, name) for name in _SUBSTANCE)
+    return all(getattr(one, name) == getattr(other, name) for name in _SUBSTANCE) and destroy_the_same(one, other)
 
 
 def learned_again(fix: Fix, twin: Fix) -> Fix:

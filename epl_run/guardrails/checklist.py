@@ -75,9 +75,7 @@ def _category_items(cycles: list[Entry]) -> Iterator[Item]:
     for category, of_category in repeats.frequent_categories(cycles).items():
         yield Item(f"{category} errors: {repeats.CATEGORY_ADVICE[category]}", cycles_evidence(of_category))
         fixed = [entry for entry in of_category if entry.was_fixed]
-        by_fix = largest_groups(
-            fixed, lambda entry: entry.text("resolution"), at_least=1, limit=MAX_FIXES_OF_A_CATEGORY
-        )
+        by_fix = largest_groups(fixed, lambda entry: entry.resolution, at_least=1, limit=MAX_FIXES_OF_A_CATEGORY)
         for fix, mended in by_fix.items():
             latest = mended[-1]
             yield Item(f"Needed before: {fix}", f"{latest.id}: {latest.text('message')}")

@@ -6,10 +6,11 @@ from epl_run.changes import kinds
 from epl_run.guardrails import guards
 from epl_run.insights import entries
 from epl_run.insights.entries import Entry
-from epl_run.model import Pattern
+from epl_run.model import Pattern, PlacedCommand
 from epl_run.signatures.signature import signature
 from epl_run.store.guardrail_file import Check, Guardrail
 from epl_run.store.opening import open_store
+from epl_run.toolchains import cautions
 from epl_run.toolchains.lines import job_of
 
 CYCLES_NEEDED = 3
@@ -107,7 +108,9 @@ def _mark_fresh(guardrail: Guardrail, root: str) -> None:
 
 def _reminder(pattern: Pattern, cycles: list[Entry]) -> Check:
     fix = pattern.usual_fix
-    remedy = fix.summary if fix else "it goes away by itself"
+    remedy = "it goes away by itself"
+    if fix:
+        remedy = cautions.with_caution(fix.summary, fix.placed_commands)
     says = f"{pattern.id} came {_times(len(cycles))}: {remedy}"
     return Check(says, kind="reminder", project=cycles[-1].root)
 
@@ -118,10 +121,10 @@ def _testable_checks(pattern: Pattern, cycles: list[Entry]) -> list[Check]:
     closed_here = [cycle for cycle in cycles if cycle.root == root and cycle.is_closed]
     recent = closed_here[-CYCLES_NEEDED:]
     consequence = f"that led to {pattern.id} {_times(len(cycles))}"
-    return _stale_checks(recent, consequence) or _returned_checks(recent, consequence)
+    return _stale_checks(pattern, recent, consequence) or _returned_checks(recent, consequence)
 
 
-def _stale_checks(cycles: list[Entry], consequence: str) -> list[Check]:
+def _stale_checks(pattern: Pattern, cycles: list[Entry], consequence: str) -> list[Check]:
     """Return checks for when one command mended each cycle, and the same file had changed before each."""
     if len(cycles) < MIN_CYCLES_FOR_STALE_CHECKS:
         return []
@@ -131,11 +134,24 @@ def _stale_checks(cycles: list[Entry], consequence: str) -> list[Check]:
     latest = cycles[-1]
     outputs = tuple(latest.facts.get("files", ()))
     changed = [path for path in _files_changed_before_each(cycles) if path not in outputs]
+    placed = _with_its_folder(command, pattern, latest)
     checks = []
     for path in _likeliest_inputs(changed, command)[:MAX_STALE_CHECKS]:
-        says = f"{path} changed since `{command}` last ran; {consequence}"
+        says = cautions.with_caution(f"{path} changed since `{command}` last ran", [placed]) + f"; {consequence}"
         checks.append(Check(says, kind="stale", project=latest.root, file=path, command=command, outputs=outputs))
     return checks
+
+
+def _with_its_folder(command: str, pattern: Pattern, cycle: Entry) -> PlacedCommand:
+    """Return the command with the folder that the cycle or the project's latest fix has for it."""
+    known = list(cycle.placed_commands)
+    for fix in reversed(pattern.fixes):
+        if fix.project_path == cycle.root:
+            known += fix.placed_commands
+    for placed in known:
+        if placed.line == command and placed.folder is not None:
+            return placed
+    return PlacedCommand(command, None)
 
 
 def _command_that_always_mended(cycles: list[Entry]) -> str | None:

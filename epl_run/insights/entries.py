@@ -4,10 +4,11 @@ import os
 from bisect import insort
 from typing import NamedTuple, TypeVar
 
-from epl_run.model import Json
+from epl_run.model import Json, PlacedCommand
 from epl_run.project import short_key
 from epl_run.store import history_queries
 from epl_run.store.history_queries import CycleRow, Event, RunRow
+from epl_run.toolchains.cautions import with_caution
 
 # A sitting ends when nothing has run for this long.
 SITTING_GAP_SECONDS = 30 * 60
@@ -37,6 +38,21 @@ class Entry:
     def text(self, name: str) -> str:
         """Return a fact that is text, or "" if it is missing."""
         return self.facts.get(name) or ""
+
+    @property
+    def placed_commands(self) -> list[PlacedCommand]:
+        """The commands that mended the cycle. An entry of the first release has no folders for them."""
+        folders = dict.fromkeys(self.facts.get("commands") or (), "") | self.facts.get("command_folders", {})
+        return [PlacedCommand.from_stored(line, folder) for line, folder in folders.items()]
+
+    @property
+    def resolution(self) -> str:
+        """How the cycle ended, with the folder and the warning of any command that this tells of."""
+        text = self.text("resolution")
+        is_own_words = self.facts.get("corrections", {}).get("resolution")
+        if not text or is_own_words:
+            return text
+        return with_caution(text, self.placed_commands)
 
     @property
     def is_closed(self) -> bool:

@@ -6,6 +6,7 @@ from epl_run.insights.entries import Entry
 from epl_run.model import Json
 from epl_run.problems import Problem
 from epl_run.system import clock
+from epl_run.toolchains.cautions import with_caution
 
 
 def find(entries: Iterable[Entry], log_id: str) -> Entry:
@@ -28,7 +29,7 @@ def as_record(entry: Entry) -> Json:
         "what_happened": facts.get("what_happened") or facts.get("message"),
         "root_cause": facts.get("root_cause"),
         "tried": facts.get("tried", []),
-        "resolution": facts.get("resolution"),
+        "resolution": entry.resolution or None,
         "seconds_lost": facts.get("seconds_lost"),
         "prevention": prevention(entry),
         "seen_before": entry.seen_before,
@@ -44,7 +45,8 @@ def prevention(entry: Entry) -> str | None:
     if own_words := facts.get("prevention"):
         return str(own_words)
     if mending_commands := facts.get("commands"):
-        return f"Run `{'; '.join(mending_commands)}` before `{facts.get('command')}`"
+        advice = f"Run `{'; '.join(mending_commands)}` before `{facts.get('command')}`"
+        return with_caution(advice, [command for command in entry.placed_commands if command.line in mending_commands])
     if entry.is_serious and entry.has_message:
         cause = facts.get("root_cause") or facts["message"]
         return f"Check for: {cause}"

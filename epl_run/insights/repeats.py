@@ -105,7 +105,7 @@ def _repeated_errors(entries: list[Entry]) -> Iterator[Insight]:
 def _latest_fix(cycles: list[Entry]) -> str | None:
     for entry in reversed(cycles):
         if entry.was_fixed:
-            return entry.text("resolution")
+            return entry.resolution
     return None
 
 

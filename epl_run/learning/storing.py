@@ -47,10 +47,9 @@ def _is_local_only(project: Project) -> bool:
 def with_words(fix: Fix, text: str) -> Fix:
     """Return the fix with the person's own account of it. "Ran: a; b" names commands."""
     text = on_one_line([text])
-    return fix._replace(
+    return fix.with_commands(_commands_named_in(text) or fix.commands)._replace(
         summary=text,
         example=fix.example or shortened(text, MAX_EXAMPLE),
-        commands=_commands_named_in(text) or fix.commands,
         source="typed",
     )
 

@@ -49,8 +49,14 @@ def _adapted(suggestion: Suggestion, situation: Situation, *, was_named: bool) -
 
     adapted = command_lines.adapt(situation)
     suggestion = suggestion._replace(
-        commands=adapted.commands, is_guess=adapted.is_guess, is_promised=adapted.is_runnable
+        is_guess=adapted.is_guess,
+        is_promised=adapted.is_runnable,
+        warning=adapted.risk.warning,
+        is_withheld=adapted.risk.is_too_high,
     )
+    # A script may run `commands` where the failure was, so they hold nothing that might belong elsewhere.
+    if not adapted.risk.lacks_a_folder:
+        suggestion = suggestion._replace(commands=adapted.commands, placed_commands=adapted.placed)
     if not fix.diff or adapted.is_guess:
         return Checked(suggestion, None)
     try:

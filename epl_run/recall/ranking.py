@@ -5,7 +5,7 @@ from typing import get_args
 
 from epl_run.model import Confidence, Error, Fix, Pattern, Suggestion
 from epl_run.project import Project
-from epl_run.recall import matching, voices
+from epl_run.recall import commits, matching, voices
 from epl_run.recall.fit import fit
 from epl_run.recall.sameness import is_rejected
 from epl_run.recall.surroundings import Surroundings
@@ -53,7 +53,11 @@ def suggest(
     suggestions = voices.without_echoes(first_different(voices.as_told(rankings)), output)
     if with_silent:
         return first_different(_with_loosely_related(suggestions, stores, first_error, command))
-    return [suggestion for suggestion in suggestions if suggestion.shown or suggestion.is_tools_own]
+    told = [suggestion for suggestion in suggestions if suggestion.shown or suggestion.is_tools_own]
+    # Only the best fix is printed in full, and a run has time for no more than one look at git.
+    if told and told[0].shown == "fix" and not told[0].is_tools_own:
+        told[0] = commits.in_suggestion(store, told[0])
+    return told
 
 
 def ranked_for(store: PatternStore, error: Error, project: Project, command: Sequence[str]) -> list[Suggestion]:

@@ -16,13 +16,21 @@ from epl_run.syntax.tokens import tokens
 
 def same_fix(one: Fix, other: Fix) -> bool:
     """Return whether they do the same thing, though perhaps in different files."""
-    if one.kind != other.kind or one.commands != other.commands:
+    if one.kind != other.kind or not _same_commands(one, other):
         return False
     if one.diff and other.diff:
         removed, added = token_edit(one.diff)
         if removed or added:
             return (removed, added) == token_edit(other.diff)
     return one.summary == other.summary and one.diff == other.diff
+
+
+def _same_commands(one: Fix, other: Fix) -> bool:
+    if one.placed_commands == other.placed_commands:
+        return True
+    from epl_run.toolchains.danger import destroy_the_same  # not at the top, as most fixes have no commands
+
+    return one.commands == other.commands and destroy_the_same(one, other)
 
 
 def stands_for(known: Fix, new: Fix) -> bool:

@@ -20,6 +20,7 @@ MAX_CHECKS_FOR_AN_ERROR = 8
 MAX_CHECKS_IN_A_RUN = 16
 
 PRINTED_BY_THE_TOOL = "the tool has printed this fix itself"
+WITHHELD = "epl runs a destructive command only in its own folder, and only on build output that it names"
 _OBJECTIONS: dict[Reason, str] = {
     "rejected": "you rejected it",
     "undone": "you undid it here",
@@ -93,16 +94,19 @@ def _is_about(setback: Setback, suggestion: Suggestion) -> bool:
 
 def _masked(suggestion: Suggestion) -> Suggestion:
     """A shared or edited fix may hold a secret in its commands. A patch is masked as it is made."""
-    return suggestion._replace(commands=tuple(map(redact.mask, suggestion.commands)))
+    placed = tuple(command._replace(line=redact.mask(command.line)) for command in suggestion.placed_commands)
+    return suggestion._replace(commands=tuple(map(redact.mask, suggestion.commands)), placed_commands=placed)
 
 
 def _promising_no_more_than_apply_does(suggestion: Suggestion) -> Suggestion:
     from epl_run.repair.fix_commands import why_not_runnable
 
+    if suggestion.is_withheld:
+        return suggestion._replace(is_promised=False, doubt=WITHHELD)
     if suggestion.is_guess:
         return suggestion._replace(is_promised=False)
-    for command in suggestion.commands:
-        if reason := why_not_runnable(command):
+    for command in suggestion.placed_commands:
+        if reason := why_not_runnable(command.line):
             return suggestion._replace(is_promised=False, doubt=suggestion.doubt or reason)
     return suggestion
 
@@ -149,7 +153,17 @@ def passed_over(suggestion: Suggestion) -> Suggestion:
 
 def unchecked(suggestion: Suggestion) -> Suggestion:
     """Return the suggestion without what a check has found."""
-    return suggestion._replace(shown=None, doubt=None, patch=None, commands=(), is_guess=False, is_promised=False)
+    return suggestion._replace(
+        shown=None,
+        doubt=None,
+        patch=None,
+        commands=(),
+        placed_commands=(),
+        warning=None,
+        is_withheld=False,
+        is_guess=False,
+        is_promised=False,
+    )
 
 
 def same_advice(one: Suggestion, other: Suggestion) -> bool:

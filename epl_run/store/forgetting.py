@@ -9,7 +9,17 @@ from epl_run.model import Fix, Pattern, Run
 from epl_run.project import Project
 from epl_run.records import diffs
 from epl_run.signatures.fingerprint import fingerprint
-from epl_run.store import cycles, database, guardrail_file, history_forgetting, last_failure, setbacks, shared, undo_log
+from epl_run.store import (
+    commit_searches,
+    cycles,
+    database,
+    guardrail_file,
+    history_forgetting,
+    last_failure,
+    setbacks,
+    shared,
+    undo_log,
+)
 from epl_run.store.kb import forgetting as kb_forgetting
 from epl_run.store.pattern_keys import keys_of
 from epl_run.store.patterns import PatternStore
@@ -61,6 +71,8 @@ def remove_traces(patterns: Sequence[Pattern], single: Sequence[tuple[Pattern, F
     fixes = _all_fixes(patterns, single)
     _remove_copies_of_source(fixes)
     setbacks.forget({fix.uid for fix in fixes})
+    for fix in fixes:
+        commit_searches.forget(fix)
 
     uid_by_fingerprint = _uid_by_fingerprint(patterns)
     uid_by_cycle = _close_cycles(uid_by_fingerprint)

@@ -31,6 +31,8 @@ def what_to_do(suggestion: Suggestion) -> str:
     clauses = _patch_clauses(suggestion)
     if suggestion.commands:
         clauses.append(_run_clause(suggestion.commands))
+    elif suggestion.is_withheld:
+        clauses.append(_ran_clause(suggestion.fix))
     if not clauses:
         return redact.mask(_stored_advice(suggestion))
     first, *others = clauses
@@ -38,6 +40,37 @@ def what_to_do(suggestion: Suggestion) -> str:
     if suggestion.is_guess:
         sentence += f" ({GUESS})"
     return sentence
+
+
+def with_warning(suggestion: Suggestion, limit: int | None = None) -> str:
+    """Return `what_to_do` with what must be said beside it. `limit` cuts the sentence, and never the warning."""
+    sentence = what_to_do(suggestion)
+    if limit:
+        sentence = shortened(sentence, limit)
+    if not _was_checked(suggestion):
+        return with_caution(sentence, suggestion.fix)
+    if warning := warning_of(suggestion):
+        return f"{sentence} (warning: {warning})"
+    return sentence
+
+
+def warning_of(suggestion: Suggestion) -> str | None:
+    if not suggestion.warning:
+        return None
+    return redact.mask(suggestion.warning)
+
+
+def with_caution(text: str, fix: Fix) -> str:
+    """Return text that tells of a stored fix, with the folders of its commands and their warning."""
+    if not fix.commands:
+        return text
+    from epl_run.toolchains import cautions  # not at the top, as most fixes have no commands
+
+    return redact.mask(cautions.with_caution(text, fix.placed_commands))
+
+
+def _was_checked(suggestion: Suggestion) -> bool:
+    return suggestion.is_adapted or suggestion.is_withheld
 
 
 def what_was_done(suggestion: Suggestion) -> str | None:
@@ -122,6 +155,11 @@ def _run_clause(commands: tuple[str, ...]) -> str:
     return "Run " + ", then ".join(f"`{shortened(command, MAX_COMMAND)}`" for command in commands)
 
 
+def _ran_clause(fix: Fix) -> str:
+    """Commands that have no folder here are told as what happened, and not as what to do."""
+    return redact.mask("Ran: " + shortened("; ".join(fix.commands), MAX_COMMAND))
+
+
 def _stored_advice(suggestion: Suggestion) -> str:
     """With nothing checked, there is only the stored summary. That of a fix that holds here is put in this file."""
     fix = suggestion.fix
@@ -138,14 +176,22 @@ def _stored_advice(suggestion: Suggestion) -> str:
 
 def _deed(suggestion: Suggestion) -> str | None:
     fix = suggestion.fix
-    if not suggestion.is_adapted:
+    if not _was_checked(suggestion):
         return _deed_beside_summary(suggestion)
     if _own_words(fix):
         return fix.summary
-    is_same_edit = token_edit(suggestion.patch or "") == token_edit(fix.diff)
-    if suggestion.commands == fix.commands and (is_same_edit or fix.commands):
+    if _is_unchanged(suggestion):
         return _the_same(fix)
     return fix.example or fix.summary
+
+
+def _is_unchanged(suggestion: Suggestion) -> bool:
+    fix = suggestion.fix
+    if not fix.commands:
+        return token_edit(suggestion.patch or "") == token_edit(fix.diff)
+    if not suggestion.commands:
+        return suggestion.is_withheld
+    return fix.commands in (suggestion.commands, tuple(command.line for command in suggestion.placed_commands))
 
 
 def _deed_beside_summary(suggestion: Suggestion) -> str | None:
@@ -177,6 +223,14 @@ def _where_and_when(fix: Fix) -> str:
     if fix.files and not fix.commands:
         where.append(listed([os.path.basename(path) for path in fix.files], MAX_FILES_NAMED))
     if fix.project:
-        where.append(f"in {fix.project}")
+        where.append(f"in {_project_and_folder(fix)}")
     parts = [" ".join(where), ago(fix.learned_at)]
     return ", ".join(part for part in parts if part)
+
+
+def _project_and_folder(fix: Fix) -> str | None:
+    """Return "shop/build" if all of the fix's commands ran in that folder."""
+    folders = {command.folder for command in fix.placed_commands}
+    if len(folders) == 1 and all(folders):
+        return f"{fix.project}/{folders.pop()}"
+    return fix.project

@@ -1,8 +1,11 @@
 """A suggestion as a GitHub Actions annotation."""
 
 from epl_run.model import Suggestion
-from epl_run.views.advice import what_to_do, what_was_done
+from epl_run.views.advice import what_was_done, with_warning
 from epl_run.views.text import one_line
+
+MAX_ADVICE = 400
+MAX_LINE = 1000
 
 
 def notice(best: Suggestion, file: str | None) -> str:
@@ -27,11 +30,11 @@ def _property(name: str, value: str) -> str:
 
 
 def _message(best: Suggestion) -> str:
-    lines = [what_to_do(best)]
+    lines = [with_warning(best, limit=MAX_ADVICE)]
     if done := what_was_done(best):
         lines.append(f"Last fix applied: {done}")
-    lines.append(f"Error: {best.error.message}")
-    return _escaped("\n".join(one_line(line) for line in lines))
+    lines.append(f"Error: {one_line(best.error.message)}")
+    return _escaped("\n".join(one_line(line, MAX_LINE) for line in lines))
 
 
 def _escaped(text: str) -> str:

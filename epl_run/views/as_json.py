@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from epl_run.model import Error, Fix, Json, Pattern, Run, Suggestion, total
 from epl_run.signatures.signature import signature
 from epl_run.system import clock
+from epl_run.views.headlines import commit_subject
 from epl_run.views.text import output
 
 MAX_INDENTED = 1000  # records; indenting uses a far slower encoder
@@ -26,6 +27,8 @@ def fix(owner: Pattern, record: Fix) -> Json:
         "diff": record.diff,
         "files": record.files,
         "commands": record.commands,
+        "command_folders": [command.stored_folder or None for command in record.placed_commands],
+        "warning": _warning_of_stored(record),
         "learned_at": record.learned_at,
         "worked": total(record.worked),
         "failed": total(record.failed),
@@ -34,11 +37,20 @@ def fix(owner: Pattern, record: Fix) -> Json:
         "project_id": record.project_id,
         "kind": record.kind,
         "example": record.example or None,
+        "commit_subject": commit_subject(record),
         "tried": record.tried,
         "proven": record.proven,
         "notes": record.notes,
         "full_diff": record.full_diff or record.diff,
     }
+
+
+def _warning_of_stored(record: Fix) -> str | None:
+    if not record.commands:
+        return None
+    from epl_run.toolchains.cautions import warning_of
+
+    return warning_of(record.placed_commands)
 
 
 def pattern(record: Pattern) -> Json:
@@ -85,7 +97,7 @@ def error(record: Error) -> Json:
 
 
 def suggestion(record: Suggestion) -> Json:
-    from epl_run.views.advice import what_to_do
+    from epl_run.views.advice import warning_of, with_warning
 
     return {
         "id": record.pattern.id,
@@ -94,9 +106,10 @@ def suggestion(record: Suggestion) -> Json:
         "learned_for": record.learned_for,
         "fix": fix(record.pattern, record.fix),
         "shown": record.shown,
-        "advice": what_to_do(record),
+        "advice": with_warning(record),
         "patch": record.patch,
         "commands": record.commands,
+        "warning": warning_of(record),
         "doubt": record.doubt,
         "guess": record.is_guess,
     }

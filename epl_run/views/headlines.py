@@ -1,9 +1,12 @@
-"""An error in one line, with its real names."""
+"""An error in one line, with its real names, and the subject of a fix's commit."""
 
 import re
 
-from epl_run.model import Pattern
+from epl_run import redact
+from epl_run.model import Fix, Pattern
+from epl_run.views.text import one_line
 
+MAX_SUBJECT = 200
 _PLACEHOLDER = "[identifier]"
 
 
@@ -11,6 +14,13 @@ def headline(pattern: Pattern) -> str:
     """Return a pattern's error. One that was imported with no example has a gap where its names were."""
     message = pattern.error_raw_example or pattern.error_normalized
     return with_code(message.replace(_PLACEHOLDER, "…"), pattern.error_code)
+
+
+def commit_subject(fix: Fix) -> str | None:
+    """A shared or edited fix may have anything there."""
+    if not fix.commit_subject:
+        return None
+    return one_line(redact.mask(fix.commit_subject), MAX_SUBJECT)
 
 
 def with_code(message: str, code: str | None) -> str:

@@ -6,8 +6,10 @@ from itertools import groupby
 from rich.table import Table
 from rich.text import Text
 
-from epl_run.model import Fix, Pattern, Source, total
-from epl_run.views.headlines import headline
+from epl_run.model import Fix, Pattern, PlacedCommand, Source, total
+from epl_run.toolchains import cautions
+from epl_run.views.advice import with_caution
+from epl_run.views.headlines import commit_subject, headline
 from epl_run.views.screen import diff, fields, say, stacked, table, text
 from epl_run.views.text import one_line, plural
 from epl_run.views.times import ago
@@ -44,11 +46,8 @@ def _list_table(patterns: Sequence[Pattern]) -> Table:
 def _error_and_fix(pattern: Pattern) -> Text:
     summary = "No fix: it went away by itself"
     if fix := pattern.usual_fix:
-        summary = fix.summary
-    return stacked(
-        text(one_line(headline(pattern), MAX_LISTED_LENGTH)),
-        text(one_line(summary, MAX_LISTED_LENGTH), "green"),
-    )
+        summary = with_caution(one_line(fix.summary, MAX_LISTED_LENGTH), fix)
+    return stacked(text(one_line(headline(pattern), MAX_LISTED_LENGTH)), text(summary, "green"))
 
 
 def _seen_in_brief(pattern: Pattern) -> str:
@@ -115,6 +114,7 @@ def show_fix(pattern: Pattern, fix: Fix, *, full: bool = False) -> None:
 
 def _fix_fields(fix: Fix) -> dict[str, str]:
     rows = {_ORIGIN_LABELS[fix.source]: _where_and_when(fix)}
+    rows["Committed as"] = commit_subject(fix) or ""
     if fix.worked or fix.failed:
         worked = plural(total(fix.worked), "time")
         failed = plural(total(fix.failed), "time")
@@ -124,10 +124,17 @@ def _fix_fields(fix: Fix) -> dict[str, str]:
     is_only_words = not fix.diff and not fix.commands
     if is_only_words and fix.example != fix.summary:
         rows["Example"] = fix.example
-    rows["Commands"] = "\n".join(fix.commands)
+    rows["Commands"] = "\n".join(map(_with_folder, fix.placed_commands))
+    rows["Warning"] = cautions.warning_of(fix.placed_commands) or ""
     rows["Tried, did not work"] = "\n".join(fix.tried)
     rows["Note"] = "\n".join(fix.notes)
     return rows
+
+
+def _with_folder(command: PlacedCommand) -> str:
+    if command.folder is None:
+        return command.line
+    return f"In {cautions.folder_name(command.folder)}: {command.line}"
 
 
 def _where_and_when(fix: Fix) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from epl_run.model import Error, Run, Suggestion
-from epl_run.system import clock
-from epl_run.views.advice import what_to_do, what_was_done
-from epl_run.views.headlines import headline
+from epl_run.system import clock, context
+from epl_run.views.advice import what_was_done, with_warning
+from epl_run.views.headlines import commit_subject, headline
 from epl_run.views.patterns import title
 from epl_run.views.screen import diff, fields, say, text
 from epl_run.views.text import one_line
@@ -21,7 +21,11 @@ _VERDICTS = {"fix": "A fix", "hint": "Only a hint", None: "Not shown"}
 def show_run(run: Run) -> None:
     command = command_line(run) or "(forgotten)"
     when = ago(clock.stamp(run.started))
-    say(Text.assemble(text(command, "bold"), " ", _outcome(run), text(f", {when}", "dim")))
+    # The commands that follow are worded for the folder in which it ran.
+    where = ""
+    if run.cwd and run.cwd != context.cwd():
+        where = f" in {run.cwd}"
+    say(Text.assemble(text(command, "bold"), " ", _outcome(run), text(where), text(f", {when}", "dim")))
     for error in run.errors[:MAX_ERRORS_SHOWN]:
         say(error_line(error), indent=2)
     left_out = len(run.errors) - MAX_ERRORS_SHOWN
@@ -54,7 +58,7 @@ def error_line(error: Error) -> Text:
 
 def show_suggestions(suggestions: Sequence[Suggestion]) -> None:
     for suggestion in suggestions:
-        say("", title(suggestion.fix_id, what_to_do(suggestion)))
+        say("", title(suggestion.fix_id, with_warning(suggestion)))
         say(fields(_suggestion_fields(suggestion)), indent=2)
         if suggestion.shown and suggestion.patch:
             say("", diff(suggestion.patch), indent=2)
@@ -68,6 +72,7 @@ def _suggestion_fields(suggestion: Suggestion) -> dict[str, str | None]:
         "Matched": f"{suggestion.confidence}: {suggestion.matched_on}",
         "Learned from": headline(pattern._replace(error_raw_example=mended.message)),
         "Last applied": what_was_done(suggestion),
+        "Committed as": commit_subject(suggestion.fix),
     }
     if suggestion.fix.source == "project":
         rows["From"] = "this project's shared patterns"
@@ -84,7 +89,7 @@ def _verdict(suggestion: Suggestion) -> str:
 def show_plan(chosen: Suggestion, age: str) -> None:
     """Show what `epl apply` is about to do, and for which error."""
     say(Text.assemble(text(f"Failed {age}: ", "dim"), error_line(chosen.error)))
-    say(text(f"{chosen.fix_id}: {one_line(what_to_do(chosen))}", "bold"))
+    say(text(f"{chosen.fix_id}: {one_line(with_warning(chosen, limit=400), limit=1000)}", "bold"))
     if chosen.patch:
         say(diff(chosen.patch))
     for command in chosen.commands:

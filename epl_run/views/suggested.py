@@ -1,12 +1,13 @@
 """The lines in which a failed run tells of its fixes, or of its hint. They do without rich, which is slow to import."""
 
 from epl_run.model import Suggestion
-from epl_run.views.advice import what_to_do, what_was_done
-from epl_run.views.headlines import with_code
+from epl_run.views.advice import warning_of, what_to_do, what_was_done, with_warning
+from epl_run.views.headlines import commit_subject, with_code
 from epl_run.views.text import BOLD, DIM, YELLOW, one_line, plural, styled, wrapped_for_stderr
 
 _FOUND = "Known error pattern found"
 _PROMISE = "Try: epl apply"
+MAX_WITH_WARNING = 1000
 
 
 def fix_lines(fixes: list[Suggestion], undone_in: str | None) -> list[str]:
@@ -14,7 +15,7 @@ def fix_lines(fixes: list[Suggestion], undone_in: str | None) -> list[str]:
     best, *others = fixes
     lines = _best_lines(best, undone_in)
     for other in others:
-        lines.append(f"  Also {_reference(other)}: {one_line(what_to_do(other), limit=200)}")
+        lines.append(f"  Also {_reference(other)}: {_in_brief(other)}")
     return [wrapped_for_stderr(line) for line in lines]
 
 
@@ -25,7 +26,11 @@ def hint_line(hint: Suggestion) -> str:
 
 
 def reminder_line(best: Suggestion) -> str:
-    return styled(f"epl: still {_reference(best)}: {one_line(what_to_do(best), limit=200)}", DIM)
+    return styled(f"epl: still {_reference(best)}: {_in_brief(best)}", DIM)
+
+
+def _in_brief(suggestion: Suggestion) -> str:
+    return one_line(with_warning(suggestion, limit=200), MAX_WITH_WARNING)
 
 
 def _offer_to_apply(best: Suggestion) -> str:
@@ -35,21 +40,34 @@ def _offer_to_apply(best: Suggestion) -> str:
 
 def _best_lines(best: Suggestion, undone_in: str | None) -> list[str]:
     if best.is_tools_own:
-        return [_offer_to_apply(best)]
+        return [_offer_to_apply(best), *_warning_lines(best)]
     lines = [
         "",
         _heading(best),
         f"  Error: {one_line(with_code(best.error.message, best.error.code), limit=200)}",
         f"  Usual fix: {styled(one_line(what_to_do(best)), BOLD)}",
+        *_warning_lines(best),
     ]
     if done := what_was_done(best):
         lines.append(f"  Last fix applied: {one_line(done)}")
+    if subject := commit_subject(best.fix):
+        lines.append(f"  Committed as: {subject}")
     if best.learned_for and not best.is_adapted:
         lines.append(f"  It was learned for another name: '{one_line(best.learned_for, limit=80)}'.")
     if undone_in:
         lines.append(f"  This fix was undone: {one_line(undone_in)} reads again as it did before it.")
     lines.append(_next_step(best))
     return lines
+
+
+def _warning_lines(best: Suggestion) -> list[str]:
+    warning = warning_of(best)
+    if not warning:
+        return []
+    line = f"  Warning: {one_line(warning)}."
+    if best.is_withheld:
+        line += " epl will not run it."
+    return [styled(line, YELLOW)]
 
 
 def _heading(best: Suggestion) -> str:

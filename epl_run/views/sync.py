@@ -1,13 +1,15 @@
 """What `epl sync` shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from epl_run.exchange.remote import BRANCH
 from epl_run.exchange.sync import Plan
+from epl_run.learning.wording import listed
 from epl_run.model import Pattern
 from epl_run.views import screen
+from epl_run.views.advice import with_caution
 from epl_run.views.headlines import headline
-from epl_run.views.text import one_line, output, plural
+from epl_run.views.text import one_line, output, plural, remark
 
 MAX_LISTED = 200
 _LINE_WIDTH = 100
@@ -33,9 +35,15 @@ def show_counts(address: str, counts: Mapping[str, int]) -> None:
     output(one_line(f"In step with {address}: {summary}."))
 
 
+def show_held_back(fix_ids: Sequence[str]) -> None:
+    if fix_ids:
+        which = listed(fix_ids)
+        remark(f"not sent, for a command that destroys more than build output: {which}. To send: --destructive")
+
+
 def _description(pattern: Pattern) -> str:
     lines = [one_line(headline(pattern), _LINE_WIDTH)]
     for fix in pattern.fixes:
         origin = fix.project or fix.source
-        lines.append(f"{one_line(fix.summary, _LINE_WIDTH)} ({origin})")
+        lines.append(with_caution(f"{one_line(fix.summary, _LINE_WIDTH)} ({origin})", fix))
     return "\n".join(lines)

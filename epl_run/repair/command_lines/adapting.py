@@ -6,7 +6,8 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from epl_run.repair import whereabouts
+from epl_run.model import PlacedCommand
+from epl_run.repair import fix_commands, whereabouts
 from epl_run.repair.command_lines import (
     file_commands,
     folders,
@@ -14,6 +15,8 @@ from epl_run.repair.command_lines import (
     installing,
     managers,
     other_names,
+    placing,
+    risks,
     scripts,
     variables,
 )
@@ -22,9 +25,9 @@ from epl_run.repair.command_lines.steps import NotHere, Step, rewritten, steps_o
 from epl_run.repair.missing import missing_in
 from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined
-from epl_run.toolchains.invocation import Invocation
-from epl_run.toolchains.lines import words_of
 
+# What follows `;`, `||` or `&` would run in the wrong folder if a `cd ... &&` before it failed.
+_GOES_ON_REGARDLESS = r"[;\n]|\|\||(?<![&>])&(?![&>])"
 _RULES: dict[str, Callable[[Situation, Step], None]] = {
     "chmod": file_commands.chmod,
     "cp": file_commands.copy,
@@ -43,8 +46,10 @@ _RULES: dict[str, Callable[[Situation, Step], None]] = {
 
 class AdaptedCommands(NamedTuple):
     commands: tuple[str, ...]  # to be run where the failing command ran
+    placed: tuple[PlacedCommand, ...]  # the same, each in its own folder
     is_guess: bool  # whether one holds a name that only the error's text gives
     is_runnable: bool  # whether `epl apply` may be promised to mend the error with them
+    risk: risks.Risk
 
 
 def adapt(situation: Situation) -> AdaptedCommands:
@@ -54,9 +59,9 @@ def adapt(situation: Situation) -> AdaptedCommands:
     if situation.fix.kind == "history":
         raise Declined("this error went away with a pull, rebase or reset, which cannot be repeated")
     absences = []
-    for folder in _folders_to_try(situation):
+    for placement in placing.placements(situation):
         try:
-            return _adapt_in(situation, folder)
+            return _adapt_in(situation, placement)
         except NotHere as absence:
             absences.append(str(absence))
     # A project that lacks the means to make a missing thing gets it in some other way. One that lacks another
@@ -64,14 +69,6 @@ def adapt(situation: Situation) -> AdaptedCommands:
     if missing_in(situation.error) or whereabouts.is_same_project(situation):
         raise Contradicted(absences[0])
     raise Declined(absences[0])
-
-
-def _folders_to_try(situation: Situation) -> list[str]:
-    candidates = [situation.folder, whereabouts.package_at_fault(situation)]
-    # In a folder beside this one, the command would do nothing for this error.
-    if whereabouts.is_within(situation.folder, situation.fix.folder):
-        candidates.append(situation.fix.folder)
-    return list(dict.fromkeys(candidates))
 
 
 def _with_this_root(situation: Situation, line: str) -> str:
@@ -86,35 +83,47 @@ def _with_this_root(situation: Situation, line: str) -> str:
     return moved
 
 
-def _adapt_in(situation: Situation, folder: str) -> AdaptedCommands:
+def _adapt_in(situation: Situation, placement: tuple[str, ...]) -> AdaptedCommands:
     lines = [_with_this_root(situation, line) for line in situation.fix.commands]
     steps_by_line = [steps_of(line) for line in lines]
     all_steps = [step for steps in steps_by_line for step in steps]
-    for steps in steps_by_line:
-        _place(situation, steps, folder)
+    for steps, folder, folder_there in zip(steps_by_line, placement, placing.folders_there(situation), strict=True):
+        _place(steps, folder, folder_there)
     for step in all_steps:
         step.is_alone = len(all_steps) == 1
         _adapt_step(situation, step)
     other_names.check_answered(situation, all_steps)
 
+    placed = []
     commands = []
-    can_run_all = not _ends_with_changed_command_line(situation)
-    for line, steps in zip(lines, steps_by_line, strict=True):
-        command = _from_here(rewritten(line, steps), situation.folder, folder)
-        commands.append(command)
-        can_run_all = can_run_all and is_runnable(situation, command, steps)
-    return AdaptedCommands(tuple(commands), any(step.is_guess for step in all_steps), can_run_all)
+    can_run_all = not placing.ends_with_changed_command_line(situation)
+    for line, steps, folder in zip(lines, steps_by_line, placement, strict=True):
+        line_here = rewritten(line, steps)
+        placed.append(PlacedCommand(line_here, folder))
+        commands.append(_from_here(line_here, situation.folder, folder))
+        can_run_all = can_run_all and is_runnable(situation, line_here, steps)
+    risk = risks.risk_of(situation, placed)
+    is_guess = any(step.is_guess for step in all_steps)
+    return AdaptedCommands(tuple(commands), tuple(placed), is_guess, can_run_all and not risk.is_too_high, risk)
 
 
-def _place(situation: Situation, steps: list[Step], folder: str) -> None:
+def _place(steps: list[Step], folder: str, folder_there: str) -> None:
     """Tell each step of a line where it runs, here and there."""
-    folder_there = situation.fix.folder
     for step in steps:
         step.folder = folder
         step.folder_there = folder_there
+        _check_stays_within(step)
         if step.program == "cd" and step.operands:
             folder = whereabouts.joined(folder, step.subcommand)
             folder_there = whereabouts.joined(folder_there, step.subcommand)
+
+
+def _check_stays_within(step: Step) -> None:
+    """The `..` of `cmake ..` was the project there, and must not be what lies around it here."""
+    for word in step.operands:
+        leaves_here = whereabouts.is_within(step.path_of(word), "..")
+        if leaves_here and not whereabouts.is_within(whereabouts.joined(step.folder_there, word.text), ".."):
+            raise NotHere(f"{word.text} is outside this project")
 
 
 def _adapt_step(situation: Situation, step: Step) -> None:
@@ -133,18 +142,14 @@ def _adapt_step(situation: Situation, step: Step) -> None:
         scripts.any_program(situation, step)
 
 
-def _ends_with_changed_command_line(situation: Situation) -> bool:
-    """Running that would not mend the command that failed: it takes its place."""
-    fix = situation.fix
-    if fix.kind == "arguments":
-        return True
-    return bool(fix.command) and Invocation(words_of(fix.commands[-1])).key == Invocation(fix.command).key
-
-
 def _from_here(command: str, here: str, folder: str) -> str:
     if folder == here:
         return command
     way = os.path.relpath(f"/{folder}", f"/{here}")
     if not way.startswith("."):
         way = f"./{way}"  # neither an option, nor looked up in CDPATH
+    if fix_commands.changes_the_shell(command):  # a subshell would take the change away with it
+        return f"cd {shlex.quote(way)} && {command} && cd -"
+    if re.search(_GOES_ON_REGARDLESS, command):
+        return f"(cd {shlex.quote(way)} || exit; {command})"
     return f"(cd {shlex.quote(way)} && {command})"

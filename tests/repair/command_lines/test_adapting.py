@@ -261,15 +261,19 @@ def test_submodules_are_fetched_only_if_one_is_empty(adapted, files, expected):
     assert adapted("git submodule update --init", header("z/z.h"), header("fmt/core.h"), files).startswith(expected)
 
 
-@pytest.mark.parametrize("command", ["chmod +x", "git pull", "npm run", "touch done", "git checkout a.txt"])
+@pytest.mark.parametrize("command", ["chmod +x", "git pull", "npm run", "touch done"])
 def test_a_command_with_nothing_to_adapt_stands(adapted, command):
     assert adapted(command, STALE, None, {"a.txt": ""}) == f"try: {command}"
 
 
-@pytest.mark.parametrize("command", ["make gen", "pnpm --filter ui build", "rm -r gen"])
+@pytest.mark.parametrize("command", ["make gen", "pnpm --filter ui build"])
 def test_what_cannot_be_checked_stands_in_its_own_project(adapted, command):
-    files = {"Makefile": "include a.mk\n", "gen/a.py": ""}
-    assert adapted(command, STALE, None, files, same_project=True) == f"try: {command}"
+    assert adapted(command, STALE, None, {"Makefile": "include a.mk\n"}, same_project=True) == f"try: {command}"
+
+
+@pytest.mark.parametrize("command", ["rm -r gen", "git checkout gen/a.py"])
+def test_what_destroys_code_is_only_shown_in_its_own_project(adapted, command):
+    assert adapted(command, STALE, None, {"gen/a.py": ""}, same_project=True) == f"show: {command}"
 
 
 def test_a_command_is_not_sent_to_the_sibling_package_where_it_was_learned(adapted):

@@ -156,10 +156,10 @@ LOCKED = "fatal: Unable to create './.git/index.lock': File exists."
 @pytest.mark.parametrize(
     ("command", "error", "files", "expected"),
     [
-        ("rm .git/index.lock", LOCKED, {".git/index.lock": ""}, "try: rm .git/index.lock"),
+        ("rm .git/index.lock", LOCKED, {".git/index.lock": ""}, "show: rm .git/index.lock"),
         ("rm .git/index.lock", LOCKED, {}, "hint: there is no .git/index.lock here"),
         ("rm .git/index.lock", LOCKED.replace("index", "HEAD"), {}, "hint: it removes .git/index.lock"),
-        ("rm -rf cache && git gc", LOCKED, {}, "try: rm -rf cache && git gc"),
+        ("rm -rf cache && git gc", LOCKED, {}, "show: rm -rf cache && git gc"),
         ("rm -rf gen", LOCKED, {"gen/a.py": ""}, "hint: gen holds code of this project"),
         ("rm -f *.lock", LOCKED, {}, "show: rm -f *.lock"),
         ("rm -r ../bin", LOCKED, {}, "show: rm -r ../bin"),
@@ -171,12 +171,12 @@ def test_rm_never_takes_a_name_from_the_error(adapted, command, error, files, ex
 
 def test_a_command_that_was_learned_higher_up_runs_there(adapted):
     result = adapted("rm .git/index.lock", LOCKED, None, {".git/index.lock": "", "web/": ""}, folder="web")
-    assert result == "try: (cd .. && rm .git/index.lock)"
+    assert result == "show: (cd .. && rm .git/index.lock)"
 
 
 def test_a_full_path_into_the_other_project_becomes_one_into_this(adapted, tmp_path):
     result = adapted(f"rm {tmp_path}/elsewhere/.git/index.lock", LOCKED, None, {".git/index.lock": ""})
-    assert result == f"try: rm {tmp_path}/shop/.git/index.lock"
+    assert result == f"show: rm {tmp_path}/shop/.git/index.lock"
 
 
 def test_a_root_that_needs_quoting_is_not_written_into_a_command(tmp_path):
