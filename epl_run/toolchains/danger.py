@@ -7,10 +7,10 @@ from functools import cache
 from itertools import dropwhile, pairwise, takewhile
 
 from epl_run.model import Fix
-from epl_run.syntax.shell_line import SimpleCommand, is_literal, simple_commands, substituted_lines
 from epl_run.toolchains import harms
-from epl_run.toolchains.harms import Harm
+from epl_run.toolchains.harms import Harm, is_literal
 from epl_run.toolchains.invocation import Invocation
+from epl_run.toolchains.shell_syntax import SimpleCommand, simple_commands
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 8
@@ -37,10 +37,10 @@ _STARTS_AFTER = {
 # Each of these runs a package's program as a subcommand, as in `yarn rimraf dist`.
 _PACKAGE_RUNNERS = ("yarn", "pnpm", "bun")
 _PACKAGED_PROGRAMS = ("rimraf", "del-cli", "del", "shx", "trash", "kill-port")
-_KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
 _USER_FLAGS = ("-u", "--user")
 _ENDS_OF_EXEC = (";", "+")
 _SETTING = r"\w+=.*"
+_NESTED_SUBSTITUTION = r"\$\((?P<line>[^()]*\(.*)\)"  # "$(rm $(ls))"
 _SHELL_FLAG_FOR_A_LINE = r"-[a-z]*c[a-z]*"  # -c, -ec
 
 
@@ -64,12 +64,16 @@ def destroy_the_same(one: Fix, other: Fix) -> bool:
 
 
 def _of_line(line: str, depth: int) -> Iterator[Harm]:
-    for inner in substituted_lines(line):
-        yield from _moved(_of_inner_line(inner, depth), folder=None)
+    # Appending destroys no more than reading does.
+    commands = simple_commands(line.replace(">>", "<"))
+    # The line's own commands come after those inside any `$(...)`, and only the first of each has no operator.
+    start = max(position for position, command in enumerate(commands) if not command.operator)
+    for command in commands[:start]:
+        yield from _moved(_of_command(command, depth), folder=None)
     folder: str | None = ""
-    for command in simple_commands(line):
+    for command in commands[start:]:
         # After a `cd`, only `&&` makes sure that the next command runs in that folder.
-        if folder and set(command.joined_by) - {"&&", "("}:
+        if folder and command.operator not in ("&&", "("):
             folder = None
         yield from _moved(_of_command(command, depth), folder)
         folder = _folder_after(command, folder)
@@ -86,7 +90,7 @@ def _folder_after(command: SimpleCommand, folder: str | None) -> str | None:
     """Return None once the line's text no longer tells the folder."""
     if {"cd", "pushd", "popd", "eval"}.isdisjoint(command.words):
         return folder
-    may_be_skipped = not {"||", "|"}.isdisjoint(command.joined_by)
+    may_be_skipped = command.operator in ("||", "|")
     match command.words:
         case ["cd", target] if folder is not None and is_literal(target) and target != "-" and not may_be_skipped:
             return os.path.join(folder, target)
@@ -106,11 +110,14 @@ def _moved(found: Iterator[Harm], folder: str | None) -> Iterator[Harm]:
 
 def _of_command(command: SimpleCommand, depth: int) -> Iterator[Harm]:
     yield from _of_words(command.words, depth)
-    yield from harms.of_redirections(command.words, command.overwritten)
+    yield from harms.of_redirections(command.words, command.writes)
+    for word in command.words:
+        if nested := re.search(_NESTED_SUBSTITUTION, word):
+            yield from _moved(_of_inner_line(nested["line"], depth), folder=None)
 
 
 def _of_words(words: list[str], depth: int) -> Iterator[Harm]:
-    words = _without_preamble(words)
+    words = _without_settings(words)
     if not words:
         return
     if depth >= MAX_DEPTH:
@@ -138,9 +145,9 @@ def _of_started(words: list[str], depth: int) -> Iterator[Harm]:
     return _of_words(words, depth + 1)
 
 
-def _without_preamble(words: list[str]) -> list[str]:
+def _without_settings(words: list[str]) -> list[str]:
     for position, word in enumerate(words):
-        if word not in _KEYWORDS and not re.fullmatch(_SETTING, word):
+        if not re.fullmatch(_SETTING, word):
             return words[position:]
     return []
 

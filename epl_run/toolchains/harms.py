@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from epl_run.syntax.regex_table import Entry, RegexTable
-from epl_run.syntax.shell_line import is_literal
 
 # "delete" and "overwrite" are about one sure path, and "sweep" about files that only running it would tell.
 Kind = Literal["delete", "overwrite", "sweep", "other", "privilege"]
@@ -142,6 +141,11 @@ _TABLES = {
     Harm("other", "deletes deployed resources"): _DELETES_RESOURCES,
     Harm("other", "ends processes"): _ENDS_PROCESSES,
 }
+
+
+def is_literal(word: str) -> bool:
+    """Return whether the word can stand only for itself. Quotes are no help, since a program may expand it too."""
+    return not re.search(r"[$`*?\[{]|^[~!=]", word)
 
 
 def of_program(program: str, arguments: list[str]) -> Iterator[Harm]:

@@ -243,6 +243,7 @@ def test_guardrails_and_preflight_name_the_folder_and_warn(shop):
 
 def test_the_log_names_the_folder_and_warns(shop, sandbox):
     facts = {"root": str(shop.path), "command": "make", "commands": ["rm -rf *"], "resolution": "Ran: rm -rf *"}
+    facts |= {"fingerprint": STALE, "message": STALE}
     spool.add("cycle", id="old", at=time.time() - 2, **facts)
     spool.add("cycle", id="new", at=time.time() - 1, command_folders={"rm -rf *": "build"}, **facts)
     old, new = shop.ask("log")

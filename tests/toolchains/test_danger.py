@@ -87,6 +87,7 @@ def test_what_is_said_of_a_line(said):
         "docker exec web rm -rf dist",
         "rm -rf {dist,src}",
         "rm -rf $(cat list)",
+        'echo "$(rm -rf $(cat list))"',
     ],
 )
 def test_a_path_is_sure_only_if_the_text_shows_where_it_leads(line):
