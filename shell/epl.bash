@@ -4,11 +4,24 @@
 
 if [[ $- == *i* ]]; then
 
-export EPL_HOOK=bash-1
+# tools/hook_lists.py writes these three lines, from epl_run/toolchains/.
+__epl_usual='make gmake cmake ctest ninja meson gcc g++ clang clang++ cargo rustc go golangci-lint npm npx pnpm yarn tsc eslint jest vitest pytest tox ruff mypy pyright flake8 pylint bandit pip pip3 uv poetry mvn gradle javac rspec tflint'
+__epl_looking='ls ll la cat bat less more head tail wc cd pushd popd pwd echo printf true : clear sleep history fg bg jobs man type which grep rg diff file stat du df ps top tree date vi vim nvim nano emacs code hx epl'
+__epl_git_looking='status diff log show blame grep add commit'
+
+export EPL_HOOK=bash-2
 __epl_bin=${EPL_BIN:-epl}
-__epl_wanted=" ${EPL_WRAP-make gmake cmake ctest ninja meson gcc g++ clang clang++ cargo rustc go golangci-lint npm npx pnpm yarn tsc eslint jest vitest pytest tox ruff mypy pyright flake8 pylint bandit pip pip3 uv poetry mvn gradle javac rspec tflint} "
+__epl_wanted=" ${EPL_WRAP-$__epl_usual} "
 __epl_wrapped=${__epl_wrapped:- }
-__epl_ran='' __epl_entry='' __epl_number=''
+# As they were at the last prompt: the folder, the count of lines run, and history's number and last entry.
+__epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
+# Since that prompt: the wrapped commands that have ended, each as NAME:STATUS, and what __epl_history printed.
+__epl_runs='' __epl_saved=''
+# How the prompt commands share history, and which prompt commands that was found out for.
+__epl_sharing='' __epl_sharing_of=unknown
+# In PS0, this fills __epl_saved just before a line runs, and shows nothing.
+# shellcheck disable=SC2016,SC2034
+__epl_empty='' __epl_saver='${__epl_empty+${__epl_empty/x/${__epl_saved:=$(__epl_history)}}}'
 
 function __epl_find {
     if [[ $__epl_bin == */* ]]; then
@@ -19,21 +32,35 @@ function __epl_find {
 }
 
 function __epl_run {
-    local pending options=$- status=0
+    local before=$? status=0
+    __epl_launch "$before" "$@" || status=$?
+    __epl_runs="$__epl_runs $1:$status"
+    # A failure may have opened a cycle, and by the next prompt history may hold other terminals' lines.
+    if [[ $status != 0 && -z $__epl_saved ]] && __epl_open_cycle "$PWD"; then __epl_saved=$(__epl_history); fi
+    return "$status"
+}
+
+# Takes the status of whatever ran last, and then the command.
+function __epl_launch {
+    local before=$1 pending options=$- status=0 __epl_line
+    shift
     # Completion, startup files and prompt themes ask tools about themselves.
     if [[ ${EPL_DISABLE:-0} != 0 || -n ${COMP_LINE-} || ${2-} == --version || "$1 ${2-}" == 'go version' ]] ||
-        [[ -z ${__epl_prompted-} && ${#BASH_SOURCE[@]} -gt 2 ]] ||
+        [[ -z ${__epl_prompted-} && ${#BASH_SOURCE[@]} -gt 3 ]] ||
         ! builtin type -P -- "$1" >/dev/null || ! __epl_find; then
         command "$@"
         return
     fi
-    __epl_ran=1
     # epl removes this file as it starts the command. If it is still there, epl is broken.
     pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
     set -C
     { builtin true >"$pending"; } 2>/dev/null || pending=
     [[ $options == *C* ]] || set +C
-    EPL_PENDING=$pending command "$__epl_bin" run -- "$@" || status=$?
+    if __epl_shares_its_line; then
+        __epl_with_line "$before" "$pending" run -- "$@" || status=$?
+    else
+        EPL_PENDING=$pending command "$__epl_bin" run -- "$@" || status=$?
+    fi
     if [[ -n $pending && -O $pending && $status -lt 128 ]]; then
         command rm -f -- "$pending"
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
@@ -41,6 +68,14 @@ function __epl_run {
         return
     fi
     return "$status"
+}
+
+# Tell whether a cycle is open, and the running command was typed on a line with others. If so, set __epl_line.
+function __epl_shares_its_line {
+    # Any deeper, and a function or a sourced file has called the command.
+    [[ ${#FUNCNAME[@]} == 4 && -o history ]] && __epl_open_cycle "$PWD" || return 1
+    __epl_own_line "$(__epl_history)" || return 1 # a subshell
+    [[ $__epl_line == *[\;$'\n']* || $__epl_line == *'&&'* || $__epl_line == *'||'* ]]
 }
 
 # Wrap what is installed by now. A function of the user's own is left alone.
@@ -92,13 +127,13 @@ if [[ ! -o posix ]]; then
     function epl-unwrap { __epl_unwrap "$@"; }
 fi
 
-# Set `folder` to that of the open cycles of the project that the shell is in.
+# Tell whether a cycle is open in the project around a folder. If so, set __epl_cycles to where it is kept.
 function __epl_open_cycle {
     local root here cycles=${EPL_HOME:-${XDG_STATE_HOME:-${HOME-}/.local/state}/epl}/cycles
     [[ -d $cycles ]] || return 1
-    for folder in "$cycles"/*; do
-        { IFS= builtin read -r root <"$folder/root"; } 2>/dev/null || continue
-        here=$PWD
+    for __epl_cycles in "$cycles"/*; do
+        { IFS= builtin read -r root <"$__epl_cycles/root"; } 2>/dev/null || continue
+        here=$1
         while [[ $here == /* ]]; do
             [[ $here -ef $root ]] && return 0
             here=${here%/*}
@@ -107,21 +142,158 @@ function __epl_open_cycle {
     return 1
 }
 
+# Tell whether a line surely has nothing to note. epl judges every other line.
 function __epl_only_looks {
-    local first=${1%% *} rest=$1
-    [[ $1 != *'&&'* && $1 != *';'* ]] || return 1
-    if [[ ${BASH_VERSINFO[0]} -ge 4 && -n ${BASH_ALIASES[$first]-} ]]; then
-        rest=${BASH_ALIASES[$first]}${1#"$first"}
-        first=${rest%% *}
-    fi
-    [[ $__epl_wrapped != *" $first "* ]] || return 0
-    case $first in
-        ls | ll | la | cat | bat | less | more | head | tail | wc | cd | pushd | popd | pwd | echo | printf | true | \
-            : | clear | sleep | history | fg | bg | jobs | man | type | which | find | fd | grep | rg | diff | file | \
-            stat | du | df | ps | top | tree | date | vi | vim | nvim | nano | emacs | code | hx | epl | epl-*) return 0 ;;
+    local rest=$1 part quote
+    [[ $rest != *[\$\<\>]\(* && $rest != *\`* && $rest != *\\[\'\"]* ]] || return 1
+    # What is quoted holds no operator.
+    while [[ $rest == *[\'\"]* ]]; do
+        part=${rest%%[\'\"]*}
+        quote=${rest:${#part}:1}
+        [[ $rest == *"$quote"*"$quote"* ]] || return 1
+        rest=${part}_${rest#*"$quote"*"$quote"}
+    done
+    for part in '>&1' '>&2' '>/dev/null' '> /dev/null'; do rest=${rest//"$part"/ }; done
+    rest=${rest//'&>'/>}
+    rest=${rest//'|&'/|}
+    rest=${rest//'||'/;}
+    rest=${rest//[&$'\n']/;}\;
+    while [[ -n $rest ]]; do
+        __epl_pipeline_only_looks "${rest%%;*}|" || return 1
+        rest=${rest#*;}
+    done
+}
+
+function __epl_pipeline_only_looks {
+    local rest=$1 words first second
+    while [[ -n $rest ]]; do
+        words=${rest%%|*} rest=${rest#*|}
+        words=${words#"${words%%[! ]*}"}
+        first=${words%% *}
+        [[ -n $first ]] || continue
+        if [[ ${BASH_VERSINFO[0]} -ge 4 && -n ${BASH_ALIASES[$first]-} ]]; then
+            words=${BASH_ALIASES[$first]}${words#"$first"}
+            [[ $words != *[\;\&\|]* ]] || return 1
+            first=${words%% *}
+        fi
+        second=${words#"$first "}
+        # A wrapped command has told epl of itself, and what becomes of its output is no fix.
+        [[ $__epl_wrapped != *" $first "* ]] || return 0
+        [[ $words != *'>'* ]] || return 1
+        [[ " $__epl_looking " == *" $first "* ]] && continue
+        [[ $first == git && " $__epl_git_looking " == *" ${second%% *} "* ]] || return 1
+    done
+}
+
+# Print two entries of history: the one before the latest line, and the last. Call it in a subshell.
+# They are one entry if history left that line out.
+function __epl_history {
+    builtin fc -l -1 2>/dev/null || true
+    builtin printf '\037'
+    HISTTIMEFORMAT='' builtin history 1
+}
+
+# Set __epl_sharing to "none", to "reloads" if each prompt adds this shell's line to the history file and then
+# reads that anew, or else to "merges".
+function __epl_find_sharing {
+    local code
+    [[ $__epl_sharing_of != "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" ]] || return 0
+    __epl_sharing_of="${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}"
+    code=$__epl_sharing_of$(builtin declare -f) # a subshell, the first time that a cycle is open
+    case $code in
+        *history\ -n* | *history\ -[acw][nr]*) __epl_sharing=merges ;;
+        *history\ -a*history\ -r*) __epl_sharing=reloads ;;
+        *history\ -r*) __epl_sharing=merges ;;
+        *) __epl_sharing=none ;;
     esac
-    rest=${rest#git }
-    [[ $first == git && ' status diff log show blame grep add commit branch ' == *" ${rest%% *} "* ]]
+}
+
+# Set `count` to the number of lines that this shell has run. Before bash 4.4 it is empty.
+function __epl_count_lines {
+    count=''
+    if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 44 ]]; then
+        count='\#'
+        builtin eval 'count=${count@P}'
+    fi
+}
+
+# Set `number` to that of an entry of history.
+function __epl_number_of {
+    number=${1#"${1%%[0-9]*}"}
+    number=${number%%[!0-9]*}
+}
+
+# Tell whether history took in the latest line, from what __epl_history printed.
+function __epl_was_added {
+    local number earlier=${1%%$'\037'*}
+    __epl_number_of "${1#*$'\037'}"
+    [[ -n $earlier && ${earlier%%[!0-9]*} != "$number" ]]
+}
+
+# Set __epl_line from what __epl_history printed. Fail unless that is surely the line that was entered here.
+function __epl_own_line {
+    local count number last=${1#*$'\037'}
+    __epl_line=${last#*[0-9][ *] }
+    [[ -n $last && $__epl_line != ' '* ]] || return 1
+    __epl_count_lines
+    __epl_number_of "$last"
+    __epl_find_sharing
+    if [[ -n $count && -n $__epl_number && $__epl_sharing == none ]]; then
+        ((count == __epl_count + 1 && number == __epl_number + 1)) && return 0
+        if ((number > __epl_number + 1)); then
+            __epl_pasted_lines $((number - __epl_number)) $((count - __epl_count))
+            return
+        fi
+    fi
+    # Of several pasted lines only the last is known here, and the others may have changed the folder.
+    if [[ -n $count && $count != $((__epl_count + 1)) ]]; then __epl_folder=''; fi
+    # A line that history left out repeats the last entry, unless there are other reasons to leave one out.
+    if [[ ${HISTCONTROL-} == *ignorespace* || ${HISTCONTROL-} == *ignoreboth* || -n ${HISTIGNORE-} ]]; then
+        __epl_was_added "$1"
+    fi
+}
+
+# Pasted lines run with no prompt between them. Given how many entries are new and how many lines ran, set
+# __epl_line to them all. Fail if the two disagree, as they do after a line that reads the history file.
+function __epl_pasted_lines {
+    local row found=0
+    __epl_line=''
+    while IFS= builtin read -r row; do
+        row=${row#*[0-9][ *] }
+        [[ $row != '#'* ]] || continue
+        [[ $row != ' '* ]] || return 1
+        __epl_line+=$row$'\n' found=$((found + 1))
+    done <<<"$(HISTTIMEFORMAT='' builtin history "$1")" # a subshell
+    [[ $found == "$2" ]]
+}
+
+# Set __epl_line to the line that has just ended, though other terminals' lines may have joined history since.
+function __epl_ended_line {
+    local now
+    __epl_find_sharing
+    if [[ $__epl_sharing == none ]]; then
+        # A look at the last entry spares most lines the subshell.
+        if [[ -z $count || $count == $((__epl_count + 1)) ]] && __epl_only_looks "${entry#*[0-9][ *] }"; then return 1; fi
+        __epl_own_line "$(__epl_history)"
+    elif [[ $count != $((__epl_count + 1)) ]]; then
+        return 1
+    elif [[ -n $__epl_saved ]]; then
+        __epl_own_line "$__epl_saved"
+    else
+        # Another terminal opened the cycle after this one's prompt, so PS0 has saved nothing.
+        # A reload leaves this shell's line last, but before bash 5 `history -a` can fail to add it.
+        [[ $__epl_sharing == reloads && ${BASH_VERSINFO[0]} -ge 5 ]] || return 1
+        now=$(__epl_history) # a subshell
+        __epl_was_added "$now" && __epl_own_line "$now"
+    fi
+}
+
+# Where history is shared and a cycle is open, have PS0 save the next line. That takes a subshell.
+function __epl_prepare_saver {
+    if [[ ${PS0-} == *"$__epl_saver"* ]]; then PS0=${PS0//"$__epl_saver"/}; fi
+    [[ -n $count ]] && builtin shopt -q promptvars && __epl_open_cycle "$PWD" || return 0
+    __epl_find_sharing
+    if [[ $__epl_sharing != none ]]; then PS0=${PS0-}$__epl_saver; fi
 }
 
 # An older bash-preexec, loaded after epl, would take epl's element of PROMPT_COMMAND for the user's next command.
@@ -137,42 +309,67 @@ function __epl_join_preexec {
 }
 
 function __epl_prompt {
-    local status=$? folder entry='' line number='\!' previous=$__epl_entry ran=$__epl_ran
-    __epl_prompted=1 __epl_ran=''
-    __epl_sync
+    local status=$? count='' number='' entry='' __epl_line
+    __epl_prompted=1
     __epl_join_preexec
-    if [[ ${EPL_DISABLE:-0} != 0 || ! -o history ]]; then
-        return "$status"
-    elif [[ $status == 126 || $status == 127 ]]; then
-        entry=$(HISTTIMEFORMAT='' builtin history 1) # a subshell
-    elif __epl_open_cycle && [[ -w $folder/typed ]]; then
-        HISTTIMEFORMAT='' builtin history 1 >|"$folder/typed"
-        IFS= builtin read -r -d '' entry <"$folder/typed" || true
-        builtin true >|"$folder/typed"
-        entry=${entry%$'\n'}
+    if [[ ${EPL_DISABLE:-0} == 0 && -o history ]]; then
+        __epl_count_lines
+        __epl_after_line "$status"
+        __epl_number_of "$entry"
+        # Before bash 5.1, a prompt command sees no true HISTCMD.
+        if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 51 && -n ${HISTCMD-} ]]; then number=$((HISTCMD - 1)); fi
     fi
-    # An empty line, or one that history ignores, leaves the old entry there.
-    if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 44 ]]; then builtin eval 'number=${number@P}'; fi
-    # Before 4.4 there is no number to go by, and the first entry has the number of an empty history.
-    if [[ -z $previous && ($number == 1 || ($number == '\!' && $status != 0)) ]]; then previous=none; fi
-    if [[ -n $entry && -z $ran && -n $__epl_number ]] &&
-        [[ $number != "$__epl_number" || (-n $previous && $entry != "$previous") ]]; then
-        line=${entry#*[0-9][ *] }
-        if [[ $line == ' '* ]]; then
-            builtin true
-        elif [[ $status == 126 || $status == 127 ]]; then
-            __epl_tell "$line" missing "$status"
-        elif [[ $status == 0 ]] && ! __epl_only_looks "$line"; then
-            __epl_tell "$line" note
-        fi
-    fi
-    __epl_entry=$entry __epl_number=$number
+    __epl_prepare_saver
+    __epl_sync
+    __epl_folder=$PWD __epl_count=$count __epl_number=$number __epl_entry=$entry __epl_runs='' __epl_saved=''
     return "$status"
 }
 
-# Starts epl. The line goes in the environment, where other users cannot list it.
+# Look up or note the line that ended with this status. Set `entry` to history's last, if it is read.
+function __epl_after_line {
+    if [[ $1 == 126 || $1 == 127 ]]; then
+        entry=$(HISTTIMEFORMAT='' builtin history 1) # a subshell
+        if __epl_line_ran "$1" && __epl_own_line "${__epl_saved:-$(__epl_history)}"; then __epl_tell missing "$1"; fi
+    elif { __epl_open_cycle "$__epl_folder" || __epl_open_cycle "$PWD"; } && [[ -w $__epl_cycles/typed ]]; then
+        HISTTIMEFORMAT='' builtin history 1 >|"$__epl_cycles/typed"
+        IFS= builtin read -r -d '' entry <"$__epl_cycles/typed" || true
+        builtin true >|"$__epl_cycles/typed"
+        entry=${entry%$'\n'}
+        [[ $1 == 0 ]] && __epl_line_ran 0 && __epl_ended_line || return 0
+        __epl_only_looks "$__epl_line" || __epl_tell note 0
+    fi
+}
+
+# Tell whether anything has run since the last prompt. After an empty line or Ctrl-C, nothing has.
+function __epl_line_ran {
+    if [[ -n $count ]]; then
+        [[ -n $__epl_count && $count != "$__epl_count" ]]
+    else
+        # An old bash shows it only by a new entry.
+        [[ -n $__epl_folder && $entry != "$__epl_entry" && (-n $__epl_entry || -n $__epl_runs || $1 != 0) ]]
+    fi
+}
+
 function __epl_tell {
-    if __epl_find; then EPL_LINE=$1 command "$__epl_bin" hook "${@:2}" </dev/null >&2 2>/dev/null || true; fi
+    if __epl_find; then __epl_with_line "$2" '' hook "$@" </dev/null >&2 2>/dev/null || true; fi
+}
+
+# Starts epl. It takes the latest status, the pending file, and epl's arguments.
+# The line goes in the environment, where other users cannot list it.
+function __epl_with_line {
+    local status=$1 pending=$2 name aliases=''
+    shift 2
+    if [[ ${BASH_VERSINFO[0]} -ge 4 ]]; then
+        for name in "${!BASH_ALIASES[@]}"; do
+            if [[ $__epl_line == *"$name"* ]]; then aliases+=$name=${BASH_ALIASES[$name]}$'\n'; fi
+        done
+    fi
+    # A variable that is too long would keep epl from starting.
+    [[ ${#__epl_line} -lt 8000 ]] || __epl_line=''
+    # Not in front of the command, where `jobs` would list them.
+    local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$status
+    local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_WRAPPED=$__epl_wrapped EPL_LINE_ALIASES=$aliases
+    EPL_PENDING=$pending command "$__epl_bin" "$@"
 }
 
 function __epl_complete {

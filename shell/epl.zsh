@@ -3,11 +3,20 @@
 
 if [[ -o interactive ]]; then
 
-export EPL_HOOK=zsh-1
-typeset -g __epl_bin=${EPL_BIN:-epl} __epl_line= __epl_expanded= __epl_ran=
+# tools/hook_lists.py writes these three lines, from epl_run/toolchains/.
+__epl_usual='make gmake cmake ctest ninja meson gcc g++ clang clang++ cargo rustc go golangci-lint npm npx pnpm yarn tsc eslint jest vitest pytest tox ruff mypy pyright flake8 pylint bandit pip pip3 uv poetry mvn gradle javac rspec tflint'
+__epl_looking='ls ll la cat bat less more head tail wc cd pushd popd pwd echo printf true : clear sleep history fg bg jobs man type which grep rg diff file stat du df ps top tree date vi vim nvim nano emacs code hx epl'
+__epl_git_looking='status diff log show blame grep add commit'
+
+export EPL_HOOK=zsh-2
+typeset -g __epl_bin=${EPL_BIN:-epl}
+# The line that is running, as typed and with aliases expanded, and the folder in which it was entered.
+typeset -g __epl_line= __epl_expanded= __epl_folder=
+# The wrapped commands of that line that have ended, each as NAME:STATUS.
+typeset -g __epl_runs=
 typeset -gaU __epl_wanted __epl_wrapped
 typeset -ga precmd_functions preexec_functions
-__epl_wanted=(${=EPL_WRAP-make gmake cmake ctest ninja meson gcc g++ clang clang++ cargo rustc go golangci-lint npm npx pnpm yarn tsc eslint jest vitest pytest tox ruff mypy pyright flake8 pylint bandit pip pip3 uv poetry mvn gradle javac rspec tflint})
+__epl_wanted=(${=EPL_WRAP-$__epl_usual})
 
 # Not `whence`, which would read every folder of $path into its table.
 function __epl_installed {
@@ -27,8 +36,18 @@ function __epl_find {
 }
 
 function __epl_run {
+    local before=$? code=0
     builtin emulate -L zsh
-    local pending code=0
+    __epl_launch $before "$@" || code=$?
+    # epl expects no record of a command in a pipeline, as all but the last run in subshells.
+    [[ -p /dev/stdin ]] || __epl_runs+=" $1:$code"
+    return $code
+}
+
+# Takes the status of whatever ran last, and then the command.
+function __epl_launch {
+    local before=$1 pending code=0
+    shift
     # Completion, startup files and prompt themes ask tools about themselves.
     if [[ ${EPL_DISABLE:-0} != 0 || ${+compstate} == 1 || ${2-} == --version || "$1 ${2-}" == 'go version' ]] ||
         [[ -z ${__epl_prompted-} && $zsh_eval_context[1] == file ]] ||
@@ -36,12 +55,15 @@ function __epl_run {
         command "$@"
         return
     fi
-    __epl_ran=1
     # epl removes this file as it starts the command. If it is still there, epl is broken.
     pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
-    builtin setopt no_clobber
+    builtin setopt local_options no_clobber
     { builtin true >$pending } 2>/dev/null || pending=
-    EPL_PENDING=$pending command $__epl_bin run -- "$@" || code=$?
+    if __epl_shares_its_line; then
+        __epl_with_line $before "$pending" run -- "$@" || code=$?
+    else
+        EPL_PENDING=$pending command $__epl_bin run -- "$@" || code=$?
+    fi
     if [[ -n $pending && -O $pending && $code -lt 128 ]]; then
         command rm -f -- $pending
         builtin print -ru2 -- "epl: could not start, so $1 runs without it; reinstall epl"
@@ -49,6 +71,12 @@ function __epl_run {
         return
     fi
     return $code
+}
+
+# Tell whether a cycle is open, and the running command was typed on a line with others.
+function __epl_shares_its_line {
+    # Any deeper, and a function or a sourced file has called the command.
+    (($#funcstack == 4)) && [[ $__epl_line == *(\;|$'\n'|'&&'|'||')* ]] && __epl_open_cycle $PWD
 }
 
 # Wrap what is installed by now. A function of the user's own is left alone.
@@ -97,54 +125,106 @@ function epl-unwrap {
     done
 }
 
+# Tell whether a cycle is open in the project around one of these folders.
 function __epl_open_cycle {
-    local file root
+    local file root folder
     for file in ${EPL_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/epl}/cycles/*/root(N); do
-        { IFS= builtin read -r root <$file } 2>/dev/null && [[ ${PWD:A}/ == ${root%/}/* ]] && return 0
+        { IFS= builtin read -r root <$file } 2>/dev/null || continue
+        for folder; do
+            [[ ${folder:A}/ == ${root%/}/* ]] && return 0
+        done
     done
     return 1
 }
 
+# Tell whether a line surely has nothing to note. epl judges every other line.
 function __epl_only_looks {
+    local word
+    local -a pipeline
+    [[ $1 != *[\$\<\>=]\(* && $1 != *\`* ]] || return 1
+    for word in ${(z)1} ';'; do
+        if [[ $word == (';'|'&&'|'||'|'&'|'&|'|'&!') ]]; then
+            __epl_pipeline_only_looks $pipeline '|' || return 1
+            pipeline=()
+        else
+            pipeline+=($word)
+        fi
+    done
+}
+
+function __epl_pipeline_only_looks {
+    local word
     local -a words
-    words=(${(z)1})
-    [[ $1 != *'&&'* && $1 != *';'* ]] || return 1
-    ((${__epl_wrapped[(Ie)$words[1]]})) && return 0
-    case $words[1] in
-        ls | ll | la | cat | bat | less | more | head | tail | wc | cd | pushd | popd | pwd | echo | printf | true | \
-            : | clear | sleep | history | fg | bg | jobs | man | type | which | find | fd | grep | rg | diff | file | \
-            stat | du | df | ps | top | tree | date | vi | vim | nvim | nano | emacs | code | hx | epl | epl-*) return 0 ;;
-    esac
-    [[ $words[1] == git && $words[2] == (status|diff|log|show|blame|grep|add|commit|branch) ]]
+    for word; do
+        if [[ $word != ('|'|'|&') ]]; then
+            words+=($word)
+            continue
+        fi
+        (($#words)) || continue
+        # A wrapped command has told epl of itself, and what becomes of its output is no fix.
+        ((${__epl_wrapped[(Ie)$words[1]]})) && return 0
+        __epl_writes_a_file $words && return 1
+        if [[ " $__epl_looking " != *" $words[1] "* ]]; then
+            [[ $words[1] == git && " $__epl_git_looking " == *" $words[2] "* ]] || return 1
+        fi
+        words=()
+    done
+}
+
+function __epl_writes_a_file {
+    local word previous=
+    for word; do
+        [[ $previous == ([0-9\<\&]|)'>'* && $word != /dev/null && $previous$word != *'>&'[12] ]] && return 0
+        previous=$word
+    done
+    return 1
 }
 
 function __epl_preexec {
-    __epl_line=${1:-${3-}} __epl_expanded=${3-} __epl_ran=
+    __epl_line=${1:-${3-}} __epl_expanded=${3-} __epl_folder=$PWD __epl_runs=
+    if [[ $__epl_line == ' '* ]]; then __epl_line=; fi
 }
 
 function __epl_prompt {
-    local code=$? line=$__epl_line
+    local code=$?
     builtin emulate -L zsh
-    typeset -g __epl_prompted=1 __epl_line=
+    typeset -g __epl_prompted=1
+    if [[ ${EPL_DISABLE:-0} == 0 && -n $__epl_line ]]; then __epl_after_line $code; fi
+    __epl_line=
     __epl_sync
     # compinit often comes later in .zshrc than this file.
     if [[ -z ${__epl_completing-} ]] && builtin typeset -f compdef >/dev/null; then
         typeset -g __epl_completing=1
         compdef __epl_complete epl
     fi
-    if [[ ${EPL_DISABLE:-0} != 0 || -z $line || $line == ' '* || -n $__epl_ran ]]; then
-        return 0
-    elif ((code == 126 || code == 127)); then
-        __epl_tell $line missing $code
-    elif ((code == 0)) && __epl_open_cycle && ! __epl_only_looks $__epl_expanded; then
-        __epl_tell $line note
-    fi
     return 0
 }
 
-# Starts epl. The line goes in the environment, where other users cannot list it.
+# Look up or note the line that ended with this status.
+function __epl_after_line {
+    if (($1 == 126 || $1 == 127)); then
+        __epl_tell missing $1
+    elif (($1 == 0)) && __epl_open_cycle $__epl_folder $PWD && ! __epl_only_looks $__epl_expanded; then
+        __epl_tell note 0
+    fi
+}
+
 function __epl_tell {
-    if __epl_find; then EPL_LINE=$1 command $__epl_bin hook "${@[2,-1]}" </dev/null >&2 2>/dev/null; fi
+    if __epl_find; then __epl_with_line $2 '' hook "$@" </dev/null >&2 2>/dev/null || true; fi
+}
+
+# Starts epl. It takes the latest status, the pending file, and epl's arguments.
+# The line goes in the environment, where other users cannot list it.
+function __epl_with_line {
+    local code=$1 pending=$2 line=$__epl_line name used=
+    shift 2
+    for name in ${(k)aliases}; do
+        if [[ $line == *$name* ]]; then used+=$name=$aliases[$name]$'\n'; fi
+    done
+    # A variable that is too long would keep epl from starting.
+    (($#line < 8000)) || line=
+    EPL_LINE=$line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$code EPL_LINE_RUNS=$__epl_runs[1,8000] \
+        EPL_LINE_WRAPPED=${(j: :)__epl_wrapped} EPL_LINE_ALIASES=$used EPL_PENDING=$pending command $__epl_bin "$@"
 }
 
 function __epl_complete {

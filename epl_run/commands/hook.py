@@ -1,8 +1,8 @@
 """What the shell scripts call, with the typed line in EPL_LINE. It is not for people or other scripts."""
 
 import argparse
-import os
 
+from epl_run.observers.handed_line import HandedLine
 from epl_run.observers.prompt import observe_line
 
 
@@ -13,4 +13,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    observe_line(os.environ.pop("EPL_LINE", "").strip(), options.status)
+    observe_line(HandedLine(), options.status)

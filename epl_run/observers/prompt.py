@@ -2,17 +2,21 @@
 
 import os
 
+from epl_run.observers.handed_line import HandedLine
 from epl_run.pipeline.process import process
 from epl_run.pipeline.records import Observation
 from epl_run.system import clock
 from epl_run.views.text import tell
 
 
-def observe_line(line: str, status: int) -> None:
+def observe_line(line: HandedLine, status: int) -> None:
+    facts = line.facts()
     try:
         cwd = os.getcwd()
-    except FileNotFoundError:
-        return  # the working folder has been deleted, so there is no project
+    except FileNotFoundError:  # the working folder has been deleted, perhaps by this line
+        if facts.folder is None:
+            return
+        cwd = facts.folder
     observation = Observation(
         argv=(),
         cwd=cwd,
@@ -20,7 +24,8 @@ def observe_line(line: str, status: int) -> None:
         output=b"",
         status=status,
         started=clock.now(),
-        typed_line=line,
+        typed_line=line.text,
+        line_facts=facts,
     )
     report = process(observation)
     if report.advice:

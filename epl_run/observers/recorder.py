@@ -18,6 +18,7 @@ from epl_run.system import clock, context, places
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from epl_run.guardrails.tripwires import Tripwire
+    from epl_run.observers.handed_line import HandedLine
     from epl_run.pipeline.records import Observation, Report
 
 _NEEDED_AFTER_A_FAILURE = (
@@ -74,8 +75,11 @@ def _try_to_import(name: str) -> str:
 class Recorder:
     """Create it just before the command starts. Nothing that goes wrong here reaches the command."""
 
-    def __init__(self, argv: list[str], options: RunOptions, cwd: str | None = None) -> None:
+    def __init__(
+        self, argv: list[str], options: RunOptions, cwd: str | None = None, handed_line: HandedLine | None = None
+    ) -> None:
         self.argv = tuple(argv)
+        self.handed_line = handed_line
         self.options = options
         self.environment = dict(os.environ)
         self.capture = Capture()
@@ -103,7 +107,7 @@ class Recorder:
     def observation(self, cwd: str, status: int, interrupted: bool = False) -> Observation:
         from epl_run.pipeline.records import Observation
 
-        return Observation(
+        observation = Observation(
             argv=self.argv,
             cwd=cwd,
             environment=self.environment,
@@ -119,6 +123,9 @@ class Recorder:
             subject=self.subject,
             warning=self.warning,
         )
+        if self.handed_line and self.handed_line.text:
+            return observation._replace(typed_line=self.handed_line.text, line_facts=self.handed_line.facts())
+        return observation
 
     def finish(self, status: int, interrupted: bool = False) -> None:
         """Process the run that has ended, and print what comes of it. Ctrl-C only cuts that short."""

@@ -6,6 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
+from epl_run.observers.handed_line import HandedLine
 from epl_run.observers.recorder import Recorder, RunOptions, warm_up
 from epl_run.terminal import launch
 from epl_run.terminal.shared_terminal import SharedTerminalJob
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
+    handed_line = HandedLine()
     environment = launch.original_environment()
     os.environ.pop("EPL_PENDING", None)
     # The shell hook runs the command itself if this file is still there, so it goes at the last moment.
@@ -29,7 +31,7 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
     launch.plug_closed_streams()
     if options.no_color:
         os.environ["NO_COLOR"] = "1"  # for epl's own lines: the command's environment is already copied
-    recorder = Recorder(argv, options)
+    recorder = Recorder(argv, options, handed_line=handed_line)
     job = _start(argv, marked_as_recorded(environment), recorder)
     try:
         status = job.wait(warm_up())

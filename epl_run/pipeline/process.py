@@ -45,7 +45,9 @@ def _process(observation: Observation) -> Report:
     if observation.typed_line is not None:
         from epl_run.pipeline import typed_line
 
-        return typed_line.after_typed_line(subject, observation, observation.typed_line)
+        if not observation.argv:
+            return typed_line.after_typed_line(subject, observation, observation.typed_line)
+        typed_line.note_earlier_steps(subject, observation, observation.typed_line)
 
     reading = None
     if reason := _why_not_counted(subject, observation):

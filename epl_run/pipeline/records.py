@@ -27,6 +27,17 @@ def _named_tuple(declared: type) -> type:
 
 
 @_named_tuple
+class LineFacts(NamedTuple):
+    """What the shell knows of a typed line, besides its text. The first release's hook tells none of it."""
+
+    folder: str | None = None  # in which it was entered
+    status: int = 0  # of the last of its commands to end
+    runs: tuple[tuple[str, int], ...] = ()  # the name and status of each wrapped command that ended, subshells aside
+    wrapped: tuple[str, ...] = ()  # the programs that the shell hands to `epl run`
+    aliases: tuple[tuple[str, str], ...] = ()  # the name and text of each alias that it may use
+
+
+@_named_tuple
 class Observation(NamedTuple):
     """One run of a command, as it was seen. Nothing in it is masked yet."""
 
@@ -44,8 +55,9 @@ class Observation(NamedTuple):
     quiet: bool = False  # whether the report goes unseen, so that nothing in it counts as shown
     subject: Subject | None = None  # as it was before the command; without one, it is worked out afterwards
     warning: Tripwire | None = None  # the guardrail that tripped before the command
-    # Of a command that ran bare, the shell hook sees only the line and the status, not argv or the output.
+    # The line that the command was typed on. Of one that ran bare, the shell hook sees no argv and no output.
     typed_line: str | None = None
+    line_facts: LineFacts = LineFacts()
 
 
 @_named_tuple

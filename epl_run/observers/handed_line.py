@@ -1,0 +1,45 @@
+"""The typed line that the shell hook hands to epl, in EPL_LINE and the variables that start so."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from epl_run.pipeline.records import LineFacts
+
+
+class HandedLine:
+    """Making one takes the variables out of the environment, so that no command inherits them."""
+
+    def __init__(self) -> None:
+        self.text = os.environ.pop("EPL_LINE", "").strip()
+        self._folder = os.environ.pop("EPL_LINE_FOLDER", "")
+        self._status = os.environ.pop("EPL_LINE_STATUS", "")
+        self._runs = os.environ.pop("EPL_LINE_RUNS", "")  # as in "make:2 npm:0"
+        self._wrapped = os.environ.pop("EPL_LINE_WRAPPED", "")
+        self._aliases = os.environ.pop("EPL_LINE_ALIASES", "")  # a line each, as in "ll=ls -l"
+
+    def facts(self) -> LineFacts:
+        from epl_run.pipeline.records import LineFacts  # not at the top, where the command would wait for it
+
+        runs = _pairs(self._runs.split(), ":")
+        return LineFacts(
+            folder=self._folder if os.path.isabs(self._folder) else None,
+            status=_number(self._status),
+            runs=tuple((name, _number(status)) for name, status in runs),
+            wrapped=tuple(self._wrapped.split()),
+            aliases=tuple(_pairs(self._aliases.splitlines(), "=")),
+        )
+
+
+def _pairs(entries: list[str], separator: str) -> list[tuple[str, str]]:
+    pairs = []
+    for entry in entries:
+        name, _, value = entry.partition(separator)
+        pairs.append((name, value))
+    return pairs
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() else 0

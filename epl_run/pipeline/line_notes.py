@@ -1,0 +1,139 @@
+"""What of a typed line may be a fix, and in which folder it ran.
+
+A line with no wrapped command is noted whole. Of any other, the shell tells only a few statuses. So each course that
+the line can take is held against those, and a step is noted only if it ran in all the courses that fit.
+"""
+
+import os
+from functools import cache
+from typing import NamedTuple
+
+from epl_run.pipeline import line_steps
+from epl_run.pipeline.line_courses import Course, Turn, courses_of, folder_after, is_literal
+from epl_run.pipeline.line_steps import Group, Step
+from epl_run.pipeline.records import LineFacts
+from epl_run.toolchains.lines import changes_something, commands_in
+
+# A step comes up in many courses.
+_changes_something = cache(changes_something)
+
+
+class Note(NamedTuple):
+    text: str
+    folder: str | None
+
+
+def before_run(line: str, facts: LineFacts, argv: tuple[str, ...], cwd: str) -> list[Note]:
+    """Return the steps between the wrapped command that ran in `cwd` and the one before it, or the line's start."""
+    parsed = line_steps.parse(line, dict(facts.aliases))
+    if parsed is None:
+        return []
+    beginnings = set()
+    for course in courses_of(parsed, facts.folder):
+        for position, turn in enumerate(course.turns):
+            if _starts(turn.step, argv):
+                beginnings.add(Course(course.turns[:position], turn.folder))
+    return _sure_notes(list(beginnings), facts, cwd)
+
+
+def at_prompt(line: str, facts: LineFacts, cwd: str) -> list[Note]:
+    """Return what is left to note of a line that has passed, and has left the shell in `cwd`."""
+    parsed = line_steps.parse(line, dict(facts.aliases))
+    if parsed is None:
+        return _unparsed(line, facts)
+    steps = parsed.steps()
+    has_a_run = bool(facts.runs) or any(_is_recorded_by_epl(step, facts) for step in steps)
+    is_several_lines = "\n" in line
+    if has_a_run or is_several_lines:
+        return _sure_notes(courses_of(parsed, facts.folder), facts, cwd)
+    if any(changes_something(step.meaning) for step in steps):
+        return [_whole(line, parsed, facts.folder, cwd)]
+    return []
+
+
+def _unparsed(line: str, facts: LineFacts) -> list[Note]:
+    may_hold_a_run = any(word in facts.wrapped for words in commands_in(line) for word in words)
+    has_here_document = "<<" in line  # it serves as an editor, and its text may be anything
+    if facts.runs or may_hold_a_run or has_here_document or not changes_something(line):
+        return []
+    return [Note(line, facts.folder)]
+
+
+def _whole(line: str, parsed: Group, entered: str | None, cwd: str) -> Note:
+    """Return the line with its folder. A plain `cd DIR &&` in front is dropped into the folder."""
+    match parsed.parts:
+        case [(_, Step() as first), ("&&", Step() as second), *rest] if all(joint == "&&" for joint, _ in rest):
+            folder = folder_after(first, entered)
+            is_followed = entered is not None and folder is not None and folder != entered
+            if is_followed and _may_end_in(cwd, courses_of(parsed, entered)):
+                return _whole(line, Group([(";", second), *rest]), folder, cwd)
+    _, first_part = parsed.parts[0]
+    start = first_part.start if isinstance(first_part, Step) else 0
+    return Note(line[start:], entered)
+
+
+def _starts(step: Step, argv: tuple[str, ...]) -> bool:
+    """Return whether the step may be the one that ran with these arguments."""
+    of_that_program = [words for words in step.commands if words[:1] == argv[:1]]
+    return any(words == argv or not is_literal(words) for words in of_that_program)
+
+
+def _is_recorded_by_epl(step: Step, facts: LineFacts) -> bool:
+    return any(words[:2] == ("epl", "run") or _is_wrapped(words, facts) for words in step.commands)
+
+
+def _is_wrapped(words: tuple[str, ...], facts: LineFacts) -> bool:
+    return bool(words) and words[0] in facts.wrapped
+
+
+def _sure_notes(courses: list[Course], facts: LineFacts, cwd: str) -> list[Note]:
+    fitting = [course for course in courses if _fits(course, facts)]
+    arriving = [course for course in fitting if _may_end_in(cwd, [course])]
+    tails = [_changing_since_last_run(course, facts) for course in arriving or fitting]
+    if not tails:
+        return []
+
+    # Where one step may have run in place of another, a step that may have failed is no sure fix.
+    has_doubtful_steps = any(tail.keys() != tails[0].keys() for tail in tails)
+    notes = []
+    for step in tails[0]:
+        if not all(step in tail for tail in tails):
+            continue
+        turns = [tail[step] for tail in tails]
+        outcomes = {turn.passed for turn in turns}
+        if outcomes == {True} or (True in outcomes and not has_doubtful_steps):
+            # If no course leads to `cwd`, a function or a sourced file has changed the folder.
+            notes.append(Note(step.text, _common_folder(turns) if arriving else None))
+    return notes
+
+
+def _fits(course: Course, facts: LineFacts) -> bool:
+    """Return whether the course agrees with the statuses that the shell has told."""
+    if course.turns and course.passed != (facts.status == 0):
+        return False
+    runs = []
+    for turn in course.turns:
+        first_command, *piped_to = turn.step.commands
+        if _is_wrapped(first_command, facts) and not piped_to and not turn.in_subshell:
+            runs.append((first_command[0], turn.passed))
+    return runs == [(name, status == 0) for name, status in facts.runs]
+
+
+def _may_end_in(cwd: str, courses: list[Course]) -> bool:
+    return any(course.folder is None or os.path.realpath(course.folder) == cwd for course in courses)
+
+
+def _changing_since_last_run(course: Course, facts: LineFacts) -> dict[Step, Turn]:
+    """Each wrapped command has been handed the line, so what came before it is noted already."""
+    turns: dict[Step, Turn] = {}
+    for turn in course.turns:
+        if _is_recorded_by_epl(turn.step, facts):
+            turns.clear()
+        elif _changes_something(turn.step.meaning):
+            turns[turn.step] = turn
+    return turns
+
+
+def _common_folder(turns: list[Turn]) -> str | None:
+    folders = {turn.folder for turn in turns}
+    return folders.pop() if len(folders) == 1 else None

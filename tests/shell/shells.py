@@ -1,0 +1,44 @@
+"""Real interactive shells with the hook. EPL_TEST_OLD_BASH names one more bash to try."""
+
+import os
+import re
+
+from support import EPL
+
+BASHES = ["bash", *filter(None, [os.environ.get("EPL_TEST_OLD_BASH")])]
+SHELLS = [*BASHES, "zsh"]
+MAKEFILE = (
+    "all:\n\t@test -d reports || { echo 'error: no reports folder' >&2; exit 1; }\n"
+    "\t@echo built $(WHAT)\nother:\n\t@true\n"
+)
+
+
+class Shell:
+    def __init__(self, program, project, before="", after="", env=None):
+        self.kind, home = os.path.basename(program), project.sandbox.home
+        setup = "unsetopt prompt_sp; " if self.kind == "zsh" else ""
+        (home / f".{self.kind}rc").write_text(f"{setup}PS1='<prompt>'\n{before}\n")
+        assert project.epl("init", self.kind, "--install", "--yes").returncode == 0
+        with (home / f".{self.kind}rc").open("a") as rc:
+            rc.write(f"{after}\n")
+        flags = ["-d"] if self.kind == "zsh" else ["--rcfile", str(home / ".bashrc")]
+        self.screen = project.terminal(program, *flags, "-i", env=env)
+        self.opening = plain(self.screen.expect("<prompt>"))
+
+    def enter(self, line):
+        self.screen.type(f"{line}\r")
+        self.screen.expect("\n")
+        return plain(self.screen.expect("<prompt>"))
+
+
+def plain(text):
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|\r", "", text).strip()
+
+
+def counting_epl(sandbox):
+    """A stand-in that logs each start of epl, and the rc text that makes the hook use it."""
+    path = sandbox.folder / "counting"
+    path.write_text(f'#!/bin/sh\necho "$*" >>{sandbox.folder}/starts\nexec {EPL} "$@"\n')
+    path.chmod(0o755)
+    (sandbox.folder / "starts").touch()
+    return f"__epl_bin={path}"
