@@ -5,9 +5,9 @@
 if [[ $- == *i* ]]; then
 
 # tools/hook_lists.py writes these three lines, from epl_run/toolchains/.
-__epl_usual='make gmake cmake ctest ninja meson gcc g++ clang clang++ cargo rustc go golangci-lint npm npx pnpm yarn tsc eslint jest vitest pytest tox ruff mypy pyright flake8 pylint bandit pip pip3 uv poetry mvn gradle javac rspec tflint'
-__epl_looking='ls ll la cat bat less more head tail wc cd pushd popd pwd echo printf true : clear sleep history fg bg jobs man type which grep rg diff file stat du df ps top tree date vi vim nvim nano emacs code hx epl'
-__epl_git_looking='status diff log show blame grep add commit'
+__epl_usual='bandit cargo clang clang++ cmake ctest eslint flake8 g++ gcc gmake go golangci-lint gradle javac jest make meson mvn mypy ninja npm npx pip pip3 pnpm poetry pylint pyright pytest rspec ruff rustc tflint tox tsc uv vitest yarn'
+__epl_looking=': [ [[ ack ag basename bat bg case cat cd clear cmp code column comm complete cut date df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap esac exit false fg fgrep file for free gdb grep groups head help hexdump history host hostname htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
+__epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
 
 export EPL_HOOK=bash-2
 __epl_bin=${EPL_BIN:-epl}

@@ -4,6 +4,7 @@ Run it after changing a tool there: python tools/hook_lists.py
 """
 
 import re
+import shlex
 from pathlib import Path
 
 from epl_run.toolchains import hook_lists
@@ -18,8 +19,8 @@ def with_current_lists(script: str) -> str:
         "__epl_git_looking": hook_lists.git_looking(),
     }
     for variable, names in lists.items():
-        words = " ".join(sorted(set(names)))
-        script, count = re.subn(rf"(?m)^{variable}=.*$", f"{variable}='{words}'", script)
+        words = shlex.quote(" ".join(sorted(set(names))))
+        script, count = re.subn(rf"(?m)^{variable}=.*$", f"{variable}={words}", script)
         if count != 1:
             raise SystemExit(f"a hook must set {variable} on one line of its own")
     return script

@@ -6,7 +6,6 @@ import os
 import sys
 from contextlib import suppress
 
-from epl_run.observers.handed_line import HandedLine
 from epl_run.observers.recorder import Recorder, RunOptions, warm_up
 from epl_run.terminal import launch
 from epl_run.terminal.shared_terminal import SharedTerminalJob
@@ -15,11 +14,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+    from epl_run.observers.handed_line import HandedLine
     from epl_run.terminal.own_terminal import OwnTerminalJob
 
 
 def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
-    handed_line = HandedLine()
+    handed_line = _take_handed_line()
     environment = launch.original_environment()
     os.environ.pop("EPL_PENDING", None)
     # The shell hook runs the command itself if this file is still there, so it goes at the last moment.
@@ -42,6 +42,15 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
         with suppress(OSError, ValueError, AttributeError):
             sys.stderr.flush()
         launch.end_as(1 if job.status is None else job.status)
+
+
+def _take_handed_line() -> HandedLine | None:
+    """The shell hook hands over the typed line only if a cycle is open, and the line holds more than the command."""
+    if "EPL_LINE" not in os.environ:
+        return None
+    from epl_run.observers.handed_line import HandedLine
+
+    return HandedLine()
 
 
 def marked_as_recorded(environment: dict[bytes, bytes]) -> dict[bytes, bytes]:
