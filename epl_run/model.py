@@ -235,6 +235,7 @@ class Run(NamedTuple):
     exit_code: int | None = None
     started_ns: int = 0  # by the clock that stamps files
     estimate: float | None = None
+    variables: dict[str, int] = {}  # a short digest of each value in its environment, by name
     errors: tuple[Error, ...] = ()
     shown: tuple[str, ...] = ()  # the ids of the fixes that were shown as fixes
     told: tuple[Told, ...] = ()

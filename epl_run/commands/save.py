@@ -4,15 +4,18 @@ examples:
   epl save
   epl save --fix "Restart the database container"
   epl save --error "ENOSPC: no space left" --fix "Ran: docker system prune"
+  epl save --discard
 """
 
 import argparse
 import os
+import shlex
 
 from epl_run import config, redact
+from epl_run.config import Config
 from epl_run.diagnostics.reading import read_text
-from epl_run.learning import attribution, passing, storing
-from epl_run.learning.passing import Learned
+from epl_run.learning import attribution, closing, discarding, git_history, passing, storing
+from epl_run.learning.closing import Learned
 from epl_run.options.flags import add_json
 from epl_run.problems import BadUsage, Problem
 from epl_run.project import Project
@@ -28,6 +31,7 @@ MAX_TEXT = 10_000
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fix", metavar="TEXT", help='what mended it; "Ran: COMMAND" names a command')
     parser.add_argument("--error", metavar="TEXT", help="the error, if no cycle is open for it")
+    parser.add_argument("--discard", action="store_true", help="drop the open cycle, and learn nothing from it")
     add_json(parser)
 
 
@@ -36,8 +40,13 @@ def execute(options: argparse.Namespace) -> None:
     _check_length("--error", options.error)
     if options.error and not options.fix:
         raise BadUsage("--error needs --fix, to say what mended it")
+    if options.discard and options.fix:
+        raise BadUsage("--discard learns nothing, so it takes no --fix or --error")
     project = Project.here()
-    if options.error:
+    if options.discard:
+        _discard_cycle(project, as_text=not options.json)
+        learned = []
+    elif options.error:
         learned = [_save_pair(project, options.error, redact.mask(options.fix))]
     elif options.fix:
         learned = _close_cycle(project, redact.mask(options.fix))
@@ -77,18 +86,39 @@ def _save_pair(project: Project, error_text: str, words: str) -> Learned:
         return Learned(store.save(pattern), fix)
 
 
-def _cycle_to_close(project: Project) -> Cycle:
-    """Return the cycle on this branch that failed last. One whose command ran in this folder is preferred."""
-    on_branch = [cycle for cycle in cycles.of_project(project) if cycle.branch == project.branch()]
-    if not on_branch:
-        raise Problem("no cycle is open in this project; to store a fix by hand, give --error and --fix")
-    in_this_folder = [cycle for cycle in on_branch if cycle.latest.cwd == os.getcwd()]
-    return max(in_this_folder or on_branch, key=lambda cycle: cycle.latest.started)
+def _latest_cycle(candidates: list[Cycle]) -> Cycle:
+    """Return the cycle that failed last. One on this branch is preferred, and then one that ran in this folder."""
+    branch = candidates[0].project.branch()
+    return max(
+        candidates, key=lambda cycle: (cycle.branch == branch, cycle.latest.cwd == os.getcwd(), cycle.latest.started)
+    )
+
+
+def _discard_cycle(project: Project, *, as_text: bool) -> None:
+    with cycles.locked(project):
+        open_cycles = cycles.of_project(project)
+        if not open_cycles:
+            raise Problem("no cycle is open in this project, so there is none to discard")
+        cycle = _latest_cycle(open_cycles)
+        discarding.discard(cycle, "It was discarded by hand")
+    if as_text:
+        output(f"Discarded the cycle of `{one_line(shlex.join(cycle.latest.command))}`. Nothing was learned.")
 
 
 def _close_cycle(project: Project, words: str | None) -> list[Learned]:
-    cycle = _cycle_to_close(project)
-    timeline = passing.timeline_of(cycle, config.load(project))
-    if not words and not any(lesson.is_fix for lesson in attribution.lessons(timeline)):
-        raise Problem('nothing has changed since the failure; say what mended it with --fix "..."')
-    return passing.close(cycle, timeline, words).learned
+    settings = config.load(project)
+    with cycles.locked(project):
+        carried = [cycle for cycle in cycles.of_project(project) if _is_on_this_line_of_work(cycle, settings)]
+        if not carried:
+            raise Problem("no cycle is open in this project; to store a fix by hand, give --error and --fix")
+        cycle = _latest_cycle(carried)
+        timeline = passing.timeline_of(cycle, settings)
+        if not words and not any(lesson.is_fix for lesson in attribution.lessons(timeline)):
+            raise Problem('nothing has changed since the failure; say what mended it with --fix "..."')
+        return closing.close(cycle, timeline, words)
+
+
+def _is_on_this_line_of_work(cycle: Cycle, settings: Config) -> bool:
+    if cycle.branch == cycle.project.branch():
+        return True
+    return git_history.carries_cycle(cycle.branch, passing.timeline_of(cycle, settings))

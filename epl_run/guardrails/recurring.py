@@ -34,7 +34,7 @@ def learn_by_fingerprint(fingerprint: str) -> None:
 
 def _cycles_of(fingerprint: str) -> list[Entry]:
     """Return the cycles that count as this error's, the oldest first."""
-    cycles = [cycle for cycle in entries.with_fingerprint(fingerprint) if "command" in cycle.facts]
+    cycles = [cycle for cycle in entries.with_fingerprint(fingerprint) if _counts(cycle)]
     if not cycles or len(cycles) >= CYCLES_NEEDED:
         return cycles
     latest = cycles[-1]
@@ -42,6 +42,10 @@ def _cycles_of(fingerprint: str) -> list[Entry]:
         return cycles
     # Each new dependency is another missing module, and it is the same `npm ci` that was forgotten.
     return [cycle for cycle in entries.of_project(latest.root) if _were_mended_alike(cycle, latest)]
+
+
+def _counts(cycle: Entry) -> bool:
+    return "command" in cycle.facts and not cycle.was_discarded
 
 
 def _mending_commands(cycle: Entry) -> list[str]:

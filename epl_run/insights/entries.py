@@ -59,9 +59,14 @@ class Entry:
         return "closed" in self.facts
 
     @property
+    def was_discarded(self) -> bool:
+        """Whether it was a slip, or was given up or dropped by hand, and so says nothing of its error."""
+        return bool(self.facts.get("discarded"))
+
+    @property
     def is_timed(self) -> bool:
         """Whether the time to the fix is known. After an idle gap, only the person can say what it was."""
-        if "closed" not in self.facts:
+        if "closed" not in self.facts or self.was_discarded:
             return False
         if self.facts.get("had_a_gap"):
             return "seconds_lost" in self.facts.get("corrections", ())

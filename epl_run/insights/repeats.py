@@ -52,7 +52,7 @@ class Insight(NamedTuple):
 
 
 def in_history(history: History, tasks: Sequence[Task]) -> list[Insight]:
-    entries = [entry for entry in history.entries if entry.has_message]
+    entries = [entry for entry in history.entries if entry.has_message and not entry.was_discarded]
     closed = [entry for entry in entries if entry.is_closed]
     return [
         *_repeated_errors(entries),

@@ -1,36 +1,50 @@
 """Give each error of a timeline the change that made it go away."""
 
+from collections.abc import Collection
+
 from epl_run.changes.edits import Edit, TextChange
 from epl_run.diagnostics.classify import is_syntax
-from epl_run.learning import relevance
+from epl_run.learning import one_bug, other_causes, relevance, typed_steps
 from epl_run.learning.clues import Clues, Evidence
+from epl_run.learning.describing import describe
 from epl_run.learning.edit_traits import is_debugging
 from epl_run.learning.git_history import mended_by_history
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.links import with_matching_brackets
-from epl_run.learning.other_causes import mended_by_arguments
 from epl_run.learning.rivals import without_their_fixes
-from epl_run.learning.spans import Span, candidate_commands, failed_attempts, mended_at, spans_of
+from epl_run.learning.spans import MAX_TRIED, Span, edits_taken_back, mended_at, spans_of
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
-from epl_run.signatures.signature import signature
+from epl_run.signatures.signature import Identity, identity
 
 MAX_EARLIER_EDITS_WEIGHED = 100
 
 
-def lessons(timeline: Timeline) -> list[Lesson]:
-    """Return what became of each error, in the order that they first showed."""
+def lessons(timeline: Timeline, only: Collection[Identity] | None = None) -> list[Lesson]:
+    """Return what became of each error, in the order that they first showed.
+
+    `only` names the errors that are known to be mended, if the others may not be.
+    """
     # The errors that went first claim their edits first, and a run's first error before those after it.
     spans = sorted(spans_of(timeline), key=lambda span: (span.last, not span.was_first_error))
     found: list[Lesson] = []
     for span in spans:
+        if only is not None and not _ends_as_one_of(only, span, timeline):
+            continue
         lesson = _lesson_of(timeline, span, rivals=_rivals_of(span, spans), claimed=_text_changes(found))
         if not lesson or _only_reverts(timeline, lesson):
             continue
         if not span.was_first_error and _follows_from_syntax_error(lesson, found):
             continue
-        _add_or_merge(found, lesson)
+        one_bug.add_or_merge(found, lesson)
     return sorted(found, key=lambda lesson: lesson.start)
+
+
+def _ends_as_one_of(errors: Collection[Identity], span: Span, timeline: Timeline) -> bool:
+    """A test is known by its name and file here, since its message may have changed since it first failed."""
+    is_in_latest_run = span.last == timeline.now - 1
+    which = identity(span.error)
+    return is_in_latest_run and any((other.file, other.test) == (which.file, which.test) for other in errors)
 
 
 def _rivals_of(span: Span, spans: list[Span]) -> list[Error]:
@@ -50,7 +64,7 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     mended = mended_at(timeline, span)
     clues = Clues(span.error, timeline.project)
     all_edits = timeline.edits(span.first, mended)
-    commands = candidate_commands(timeline, span, mended)
+    commands = typed_steps.candidates(timeline, span, mended)
 
     recent = _overlapping(all_edits, timeline.edits(span.last, mended))
     if recent or commands:
@@ -68,14 +82,34 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
         edits=with_matching_brackets(relevant.edits, all_edits),
         commands=relevant.commands,
         all_edits=all_edits,
-        tried=failed_attempts(timeline, span, mended),
+        tried=_failed_attempts(timeline, span, mended),
         start=span.first,
+        end=mended,
     )
     if corrected := mended_by_history(timeline, lesson, mended, clues):
         return corrected
-    if lesson.is_fix and relevant.evidence > Evidence.NONE:
+    return _with_other_causes(timeline, lesson, span, relevant.evidence)
+
+
+def _with_other_causes(timeline: Timeline, lesson: Lesson, span: Span, evidence: Evidence) -> Lesson:
+    """Compare how the command was run before and after. `evidence` is that for the lesson as it stands."""
+    failed = timeline.runs[span.last]
+    later = timeline.run_at(lesson.end)
+    if later is None:
         return lesson
-    return mended_by_arguments(timeline, lesson, span.last, mended) or lesson
+    if corrected := other_causes.mended_by_named_variable(timeline, lesson, failed, later):
+        return corrected
+    if lesson.is_fix and evidence > Evidence.NONE:
+        return lesson
+    return other_causes.with_how_it_was_run(timeline, lesson, failed, later)
+
+
+def _failed_attempts(timeline: Timeline, span: Span, mended: int) -> list[str]:
+    """Return, in words, the edits that were taken back and the commands after which the error was still there."""
+    attempts = [describe(edit) for edit in edits_taken_back(timeline, span, mended)]
+    attempts += [f"Ran: {line}" for line in typed_steps.tried_in_vain(timeline, span)]
+    distinct = list(dict.fromkeys(attempts))
+    return distinct[:MAX_TRIED]
 
 
 def _overlapping(edits: list[Edit], latest: list[Edit]) -> list[Edit]:
@@ -133,20 +167,3 @@ def _follows_from_syntax_error(lesson: Lesson, found: list[Lesson]) -> bool:
         return False
     syntax_lessons = [other for other in found if is_syntax(other.error)]
     return _text_changes([lesson]) <= _text_changes(syntax_lessons)
-
-
-def _add_or_merge(found: list[Lesson], lesson: Lesson) -> None:
-    """One message in several places is one error, whose fix is all their edits."""
-    for position, other in enumerate(found):
-        if _is_same_error(lesson, other):
-            more = [edit for edit in lesson.edits if edit not in other.edits]
-            found[position] = other._replace(edits=other.edits + more)
-            return
-    found.append(lesson)
-
-
-def _is_same_error(one: Lesson, other: Lesson) -> bool:
-    has_same_message = signature(one.error.message).exact == signature(other.error.message).exact
-    # A timeline has one list of edits for each pair of moments.
-    came_and_went_together = one.all_edits is other.all_edits
-    return has_same_message and one.error.test == other.error.test and came_and_went_together

@@ -8,9 +8,9 @@ from epl_run.changes.snapshot import Snapshot, Snapshots
 from epl_run.config import Config
 from epl_run.learning.named_files import named_by_runs
 from epl_run.model import Error, Run
-from epl_run.project import Project, short_key
+from epl_run.project import Project
 from epl_run.signatures.fingerprint import fingerprint
-from epl_run.store import cycles, spool
+from epl_run.store import cycle_names, cycles, spool
 from epl_run.store.cycles import Attempt, Cycle
 from epl_run.store.patterns import PatternStore
 from epl_run.syntax import languages
@@ -24,53 +24,82 @@ MAX_LOGGED_JOB = 200
 
 
 def add_attempt(project: Project, run: Run, config: Config) -> Cycle:
-    """Return the run's cycle. The files' state is on disk by then, since the next edit may come at once."""
-    invocation = Invocation(run.command)
-    branch = project.branch()
-    name = invocation.folder_prefix + short_key(f"{run.cwd}\0{invocation.key}\0{branch}")
+    """Return the run's cycle. The files' state is on disk by then, since the next edit may come at once.
+
+    Whoever calls this holds the cycles' lock.
+    """
     open_cycles = cycles.of_project(project)
-    snapshots = Snapshots(project, f"{project.cycles_folder}/{name}", config.ignore_files)
+    if open_cycles:
+        from epl_run.learning import mistyped  # a first failure does without it
 
-    cycle = cycle_named(name, open_cycles)
-    previous = _latest_snapshot(cycle, snapshots)
+        mistyped.forget_those_put_right(project, run)
+        open_cycles = cycles.of_project(project)
+
+    cycle, previous = _cycle_to_join(run, open_cycles, config) or (_new_cycle(project, run, open_cycles), None)
     saved_files = set()
-    if cycle and previous:
+    if previous:
         saved_files = {path for _, path in journal.read(project, previous.taken_ns)}
-    else:
-        counted = _counted_by_same_job(open_cycles, invocation, branch)
-        cycle = Cycle(os.urandom(8).hex(), name, project.root, attempts=(), branch=branch, counted=counted)
-        _log_opening(cycle, run)
-
+    snapshots = Snapshots(project, cycle.folder, config.ignore_files)
     snapshot = snapshots.take(previous, named_by_runs([run]), saved_files)
     snapshots.save(snapshot)
+
     kept_run = run._replace(errors=run.errors[:MAX_ERRORS_LEARNED])
     cycle = _with_attempt(cycle, Attempt(kept_run, snapshot.name))
     cycles.save(cycle)
     return cycle
 
 
-def cycle_named(name: str, open_cycles: list[Cycle]) -> Cycle | None:
-    for cycle in open_cycles:
-        if cycle.name == name:
-            return cycle
+def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[Cycle, Snapshot] | None:
+    """Return the cycle of which this run is another attempt, with its latest snapshot."""
+    key = Invocation(run.command, run.cwd).key
+    alike = [cycle for cycle in open_cycles if cycle.latest.cwd == run.cwd and _key_of(cycle) == key]
+    if not alike:
+        return None
+    from epl_run.learning import branches, settling
+
+    branch = alike[0].project.branch()
+    on_this_branch_first = sorted(alike, key=lambda cycle: cycle.branch != branch)
+    for cycle in on_this_branch_first:
+        previous = _latest_snapshot(cycle, config)
+        if previous is None:
+            cycles.close(cycle)  # it has to start again
+        elif branches.continues(cycle.project, cycle.branch, previous):
+            return settling.with_errors_unsettled(cycle._replace(branch=branch), run.errors), previous
     return None
 
 
-def _latest_snapshot(cycle: Cycle | None, snapshots: Snapshots) -> Snapshot | None:
-    """Return None if there is no cycle yet, or if its snapshot is damaged and it has to start again."""
-    if not cycle:
-        return None
+def _key_of(cycle: Cycle) -> str:
+    return Invocation(cycle.latest.command, cycle.latest.cwd).key
+
+
+def _latest_snapshot(cycle: Cycle, config: Config) -> Snapshot | None:
+    """Return None if it is damaged."""
     try:
-        return snapshots.load(cycle.attempts[-1].snapshot)
+        return Snapshots(cycle.project, cycle.folder, config.ignore_files).load(cycle.attempts[-1].snapshot)
     except (ValueError, TypeError):
         return None
 
 
-def _counted_by_same_job(open_cycles: list[Cycle], invocation: Invocation, branch: str | None) -> tuple[str, ...]:
+def _new_cycle(project: Project, run: Run, open_cycles: list[Cycle]) -> Cycle:
+    invocation = Invocation(run.command, run.cwd)
+    branch = project.branch()
+    cycle = Cycle(
+        id=os.urandom(8).hex(),
+        name=cycle_names.new_name(invocation.program),
+        root=project.root,
+        attempts=(),
+        branch=branch,
+        counted=_counted_by_same_job(open_cycles, invocation.job, branch),
+    )
+    _log_opening(cycle, run)
+    return cycle
+
+
+def _counted_by_same_job(open_cycles: list[Cycle], job: str, branch: str | None) -> tuple[str, ...]:
     """Return the errors that a narrower or wider run of the same job has counted already."""
     counted: tuple[str, ...] = ()
     for cycle in open_cycles:
-        if cycle.name.startswith(invocation.folder_prefix) and cycle.branch == branch:
+        if Invocation(cycle.latest.command).job == job and cycle.branch == branch:
             counted += cycle.counted
     return counted
 
@@ -113,9 +142,12 @@ def count_known_errors(store: PatternStore, cycle: Cycle) -> Cycle:
     for error_fingerprint, error in by_fingerprint.items():
         if error_fingerprint not in cycle.counted and store.patterns_for(error, run.command):
             to_count[error_fingerprint] = error
-    if to_count:
-        _count_patterns(store, list(to_count.values()), run)
-    return cycle._replace(counted=(*cycle.counted, *to_count))
+    if not to_count:
+        return cycle
+    _count_patterns(store, list(to_count.values()), run)
+    cycle = cycle._replace(counted=(*cycle.counted, *to_count))
+    cycles.save(cycle)
+    return cycle
 
 
 def _count_patterns(store: PatternStore, errors: list[Error], run: Run) -> None:

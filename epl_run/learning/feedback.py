@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from epl_run import config
+from epl_run.learning import discarding
 from epl_run.model import Fix, Pattern, Run, Suggestion, increment
 from epl_run.project import Project
 from epl_run.recall.sameness import is_rejected, opaque_key
@@ -45,10 +46,11 @@ def _message_to_keep(project: Project, chosen: Suggestion) -> str:
 def note_applied(project: Project, failed: Run, trial: Trial) -> None:
     """Tell the failure's cycle of the fix, so that a pass can credit it even if no run has shown it."""
     if cycle := cycles.of_failure(project, failed):
-        cycles.save(cycle.with_offer(trial.fix_id, trial.edits))
+        cycles.change(cycle, lambda current: current.with_offer(trial.fix_id, trial.edits))
 
 
 def note_undone(project: Project, step: Applied) -> None:
+    discarding.forget_runs_with_patch(project, step)
     if step.trial:
         setbacks.add(project, step.trial, "undone")
     if step.trial is None or step.trial.was_shown:

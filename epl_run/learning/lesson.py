@@ -16,6 +16,12 @@ class Lesson(NamedTuple):
     tried: list[str]  # what did not work, in words
     kind: FixKind = "change"
     start: int = 0  # the moment that first had the error
+    end: int = 0  # the first moment without it
+    other_errors: tuple[Error, ...] = ()  # those that the same bug caused
+
+    @property
+    def errors(self) -> tuple[Error, ...]:
+        return (self.error, *self.other_errors)
 
     @property
     def is_fix(self) -> bool:

@@ -1,63 +1,102 @@
-"""A run has passed: close the cycles that it settles, and store their fixes."""
+"""A run has passed: close the cycles that it settles, and learn from the failed tests that it shows to be mended."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from epl_run.changes import journal
 from epl_run.changes.snapshot import Snapshots
 from epl_run.config import Config
-from epl_run.guardrails import recurring
-from epl_run.learning import attribution, credit, review, storing
-from epl_run.learning.failing import cycle_named
-from epl_run.learning.fixes import fix_from
-from epl_run.learning.lesson import Lesson
+from epl_run.learning import attribution, closing, git_history, mistyped, settling
+from epl_run.learning.closing import Learned
+from epl_run.learning.failing import MAX_ERRORS_LEARNED
 from epl_run.learning.named_files import named_by_runs
-from epl_run.learning.new_tests import is_test_first
 from epl_run.learning.timeline import Timeline
-from epl_run.model import Error, Fix, Pattern, Run, increment
+from epl_run.model import Error, Run
 from epl_run.problems import Problem
 from epl_run.project import Project
-from epl_run.recall.sameness import edit_keys
-from epl_run.signatures.fingerprint import fingerprint
-from epl_run.signatures.signature import signature
-from epl_run.store import cycles, spool, typed_commands
+from epl_run.signatures.signature import identity
+from epl_run.store import cycles, typed_commands
 from epl_run.store.cycles import Cycle
-from epl_run.store.opening import open_store
-from epl_run.store.patterns import PatternStore
+from epl_run.toolchains import outcomes
 from epl_run.toolchains.invocation import Invocation
 
 
-class Learned(NamedTuple):
-    pattern: Pattern
-    fix: Fix | None  # None if the error went away by itself
-
-
-class Closed(NamedTuple):
-    cycle: Cycle
+class Outcome(NamedTuple):
+    closed: list[Cycle]
     learned: list[Learned]
 
 
-def close_covered(project: Project, run: Run, config: Config) -> list[Closed]:
-    """Close each open cycle whose failure this passing run shows to be mended."""
-    branch = project.branch()
-    closed = []
-    for listed in cycles.of_project(project):
-        # Closing one cycle tells the others what it has stored, so each is read afresh.
-        cycle = cycle_named(listed.name, cycles.of_project(project))
-        if not cycle or cycle.branch != branch or not _settles(run, cycle.latest):
-            continue
-        timeline = timeline_of(cycle, config, run)
-        if not timeline.is_stashed:
-            closed.append(close(cycle, timeline))
-    return closed
+class Pass:
+    """A run that has passed, and what it shows of earlier failures. `output` gives its cleaned text."""
+
+    def __init__(self, run: Run, output: Callable[[], str]) -> None:
+        self.run = run
+        self._invocation = Invocation(run.command, run.cwd)
+        self._output = output
+
+    def settles(self, cycle: Cycle) -> bool:
+        """Return whether it is as wide as the failed run, or else names each of its failed tests as passed."""
+        failed = cycle.latest
+        if self._invocation.covers(Invocation(failed.command, failed.cwd)):
+            return not outcomes.ran_nothing(self._invocation, 0, self._output())
+        has_all_errors = len(failed.errors) < MAX_ERRORS_LEARNED
+        return has_all_errors and all(self._verdict_on(error, cycle) == "named" for error in failed.errors)
+
+    def tests_mended(self, cycle: Cycle) -> list[Error]:
+        """Return the cycle's failed tests that this run included, unless their fixes have been stored already."""
+        unsettled = [error for error in cycle.latest.errors if not settling.is_settled(cycle, error)]
+        return [error for error in unsettled if self._verdict_on(error, cycle)]
+
+    def _verdict_on(self, error: Error, cycle: Cycle) -> str | None:
+        if not error.test:
+            return None
+        failed = Invocation(cycle.latest.command, cycle.latest.cwd)
+        file = cycle.project.path(error.file) if error.file else None
+        return outcomes.verdict_on(self._invocation, self._output(), error.test, file, failed)
 
 
-def _settles(passed: Run, failed: Run) -> bool:
-    if passed.cwd != failed.cwd or passed.started < failed.started:
-        return False
-    new = Invocation(passed.command)
-    old = Invocation(failed.command)
-    return new.covers(old) or new.corrects(old, failed.errors[0].message)
+def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
+    outcome = Outcome([], [])
+    with cycles.locked(project):
+        mistyped.forget_those_put_right(project, passed.run)
+        earlier = [cycle for cycle in cycles.of_project(project) if cycle.latest.started <= passed.run.started]
+        # A cycle that ends has the better record of a test that two cycles share, so it teaches first.
+        settled = [cycle for cycle in earlier if passed.settles(cycle)]
+        for listed in settled + [cycle for cycle in earlier if cycle not in settled]:
+            # Each cycle tells the others what it has stored, so each is read afresh.
+            cycle = cycles.reloaded(listed)
+            if cycle and listed in settled:
+                _close(cycle, passed, config, outcome)
+            elif cycle:
+                outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
+    return outcome
+
+
+def _close(cycle: Cycle, passed: Pass, config: Config, outcome: Outcome) -> None:
+    timeline = timeline_of(cycle, config, passed.run)
+    if git_history.carries_cycle(cycle.branch, timeline):
+        outcome.learned.extend(closing.close(cycle, timeline))
+        outcome.closed.append(cycle)
+
+
+def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config) -> list[Learned]:
+    """A test's fix is what had changed when it first passed. By the time the cycle closes, there may be more."""
+    mended = {identity(error) for error in passed.tests_mended(cycle)}
+    if not mended:
+        return []
+    timeline = timeline_of(cycle, config, passed.run)
+    if not git_history.carries_cycle(cycle.branch, timeline):
+        return []
+    lessons = []
+    for lesson in attribution.lessons(timeline, only=mended):
+        # With no edit, the test may pass only because it ran alone.
+        if lesson.edits and not git_history.gave_up(timeline, lesson):
+            lessons.append(lesson)
+    lessons = closing.worth_storing(cycle, timeline, lessons)
+    if not lessons:
+        return []
+    return closing.store_while_open(cycle, timeline, lessons)
 
 
 def timeline_of(cycle: Cycle, config: Config, passing_run: Run | None = None) -> Timeline:
@@ -80,129 +119,3 @@ def _load_timeline(cycle: Cycle, config: Config, passing_run: Run | None) -> Tim
     if passing_run:
         runs.append(passing_run)
     return Timeline(reader, snapshots, runs, saves, partial(typed_commands.between, project))
-
-
-def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
-    """Store a cycle's fixes, and end it only once they are safe. `words` are the person's own, for the latest error."""
-    all_lessons = attribution.lessons(timeline)
-    lessons = [lesson for lesson in all_lessons if words or _is_worth_storing(lesson, cycle, timeline)]
-    errors = [lesson.error for lesson in lessons]
-    fixes = [fix_from(lesson, timeline) for lesson in lessons]
-    if words:
-        position = _position_of_latest_error(errors, cycle)
-        fixes[position] = _in_own_words(words, fixes[position], errors[position], cycle)
-
-    learned = _store(cycle, errors, fixes)
-    severity = _log_closing(cycle, timeline, all_lessons, learned)
-    cycles.close(cycle)
-    _tell_other_cycles(cycle, errors)
-    if severity == "critical" or any(_may_earn_guardrail(entry) for entry in learned):
-        recurring.learn_by_fingerprint(fingerprint(cycle.first.errors[0], cycle.first.command))
-    return Closed(cycle, learned)
-
-
-def _is_worth_storing(lesson: Lesson, cycle: Cycle, timeline: Timeline) -> bool:
-    is_stored_by_another_cycle = _exact_message(lesson.error) in cycle.settled
-    return not is_stored_by_another_cycle and not is_test_first(timeline, lesson)
-
-
-def _position_of_latest_error(errors: list[Error], cycle: Cycle) -> int:
-    """Return where the latest run's first error is among these, or 0 if it is not there."""
-    latest = _exact_message(cycle.latest.errors[0])
-    for position, error in enumerate(errors):
-        if _exact_message(error) == latest:
-            return position
-    return 0
-
-
-def _in_own_words(words: str, fix: Fix | None, error: Error, cycle: Cycle) -> Fix:
-    if not fix:
-        fix = storing.new_fix("", cycle.project, cycle.latest)._replace(error=error)
-    return storing.with_words(fix, words)
-
-
-def _store(cycle: Cycle, errors: list[Error], fixes: list[Fix | None]) -> list[Learned]:
-    store = open_store(in_a_run=True)
-    counted = set(cycle.counted)
-    credited = set(cycle.credited)
-    learned = []
-    with store.writing():
-        for error, fix in zip(errors, fixes, strict=True):
-            pattern = _counted_pattern(store, cycle, error, counted)
-            learned.append(_save(store, pattern, fix, credited))
-    credit.credit_followed(store, cycle, [fix for fix in fixes if fix], credited)
-    for error, made, entry in zip(errors, fixes, learned, strict=True):
-        if made and entry.fix:
-            credit.forgive(store, cycle.project, error, edit_keys(made.diff, made.commands), entry.fix.uid)
-    return learned
-
-
-def _counted_pattern(store: PatternStore, cycle: Cycle, error: Error, counted: set[str]) -> Pattern:
-    """Return the error's pattern, counted once for this cycle. Its fingerprint is added to `counted`."""
-    run = cycle.first
-    known = storing.known_pattern(store, error, run.command)
-    error_fingerprint = fingerprint(error, run.command)
-    if known and error_fingerprint in counted:
-        return known
-    counted.add(error_fingerprint)
-    pattern = known or storing.new_pattern(error, cycle.project, run)
-    return storing.seen_again(pattern, store.machine)
-
-
-def _save(store: PatternStore, pattern: Pattern, fix: Fix | None, credited: set[str]) -> Learned:
-    if fix:
-        pattern, fix = storing.with_fix(pattern, fix, store.machine, credited)
-        credited.add(fix.uid)
-    else:
-        pattern = pattern._replace(went_away=increment(pattern.went_away, store.machine))
-    return Learned(store.save(pattern), fix)
-
-
-def _log_closing(cycle: Cycle, timeline: Timeline, lessons: list[Lesson], learned: list[Learned]) -> str:
-    """Add the cycle's end to the history, and return its severity."""
-    fixes = _fixes_of(learned)
-    ended = review.ended_at(timeline)
-    is_saved_by_hand = timeline.passing_run is None
-    facts = review.review(timeline, lessons, ended, cycle.dropped_attempts)
-    resolution = review.resolution(timeline, lessons, fixes)
-    if resolution.is_test_first:
-        # Building a feature to meet a new test is no mistake.
-        facts |= {"severity": "minor", "taxonomy": None, "removed": None}
-    spool.add(
-        "cycle",
-        id=cycle.id,
-        at=cycle.first.started,
-        root=cycle.root,
-        closed=ended,
-        saved=is_saved_by_hand or None,
-        patterns=[entry.pattern.uid for entry in learned],
-        fixed=bool(fixes),
-        flaky=resolution.is_flaky or None,
-        resolution=resolution.text,
-        **facts,
-    )
-    return str(facts["severity"])
-
-
-def _tell_other_cycles(closed: Cycle, errors: list[Error]) -> None:
-    """Keep the other cycles on the branch from counting these errors, or storing their fixes, a second time."""
-    fingerprints = [fingerprint(error, closed.first.command) for error in errors]
-    settled = tuple(_exact_message(error) for error in errors)
-    for other in cycles.of_project(closed.project):
-        if other.branch == closed.branch:
-            counted = {*other.counted, *closed.counted, *fingerprints}
-            cycles.save(other._replace(counted=tuple(counted), settled=other.settled + settled))
-
-
-def _may_earn_guardrail(entry: Learned) -> bool:
-    keeps_coming_back = entry.pattern.occurrence_count >= recurring.CYCLES_NEEDED
-    needed_a_command = bool(entry.fix and entry.fix.commands)
-    return keeps_coming_back or needed_a_command
-
-
-def _fixes_of(learned: list[Learned]) -> list[Fix]:
-    return [entry.fix for entry in learned if entry.fix]
-
-
-def _exact_message(error: Error) -> str:
-    return signature(error.message).exact

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from epl_run.changes import kinds, patch
 from epl_run.changes.listing import walk
-from epl_run.learning import mistakes, summary
+from epl_run.learning import flakes, mistakes, summary
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.new_tests import is_test_first
 from epl_run.learning.timeline import Timeline
@@ -97,11 +97,17 @@ def resolution(timeline: Timeline, lessons: list[Lesson], stored: list[Fix]) -> 
         return Resolution(_as_one_text([fix.summary for fix in stored]))
     mending = [lesson for lesson in lessons if lesson.is_fix]
     if not mending:
-        return Resolution("It passed with no change that epl saw", is_flaky=True)
+        return _resolution_with_no_fix(timeline, lessons)
     summaries = [summary.summarize(lesson.edits, lesson.commands) for lesson in mending]
     if all(is_test_first(timeline, lesson) for lesson in mending):
         return Resolution(_as_one_text([f"Test-first work: {summaries[0]}"]), is_test_first=True)
     return Resolution(_as_one_text(summaries))
+
+
+def _resolution_with_no_fix(timeline: Timeline, lessons: list[Lesson]) -> Resolution:
+    if lessons and all(flakes.went_away_by_itself(timeline, lesson) for lesson in lessons):
+        return Resolution("It passed with no change that epl saw", is_flaky=True)
+    return Resolution("It passed, and epl could not tell what mended it")
 
 
 def _as_one_text(summaries: list[str]) -> str:

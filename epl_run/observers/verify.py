@@ -4,7 +4,7 @@ import os
 import shlex
 from typing import NamedTuple
 
-from epl_run.learning import credit, feedback
+from epl_run.learning import credit, discarding, feedback, settling
 from epl_run.model import Error, Run, Suggestion, total
 from epl_run.observers.recorder import Recorder, RunOptions
 from epl_run.pipeline.failed import errors_in
@@ -14,7 +14,7 @@ from epl_run.project import Project
 from epl_run.records import diffs
 from epl_run.repair import rerun, writing
 from epl_run.repair.workspace import Workspace
-from epl_run.signatures.signature import identity, signature
+from epl_run.signatures.signature import identity
 from epl_run.store import cycles, last_failure
 from epl_run.store.opening import open_store, store_of
 from epl_run.store.patterns import PatternStore
@@ -38,13 +38,13 @@ def verify(project: Project, failed: Run, chosen: Suggestion, applied: Workspace
         errors = _run_again(failed)
     except BaseException:
         if applied:
-            writing.undo(project)
+            _roll_back(project)
         raise
     store = store_of(chosen.pattern.id, project, open_store())
     if objection := _objection(errors, failed, chosen, applied):
         outcome = "the fix did not help"
         if applied:
-            writing.undo(project)
+            _roll_back(project)
             outcome = "the patch was rolled back"
         last_failure.save(project, failed)
         feedback.note_rolled_back(store, project, chosen, trial)
@@ -57,6 +57,11 @@ def verify(project: Project, failed: Run, chosen: Suggestion, applied: Workspace
     if errors:
         return Verdict(True, f"That error is gone. The next is: {one_line(errors[0].message, 200)}")
     return Verdict(True, "It passes now.")
+
+
+def _roll_back(project: Project) -> None:
+    step = writing.undo(project)
+    discarding.forget_runs_with_patch(project, step)
 
 
 def _run_again(failed: Run) -> tuple[Error, ...] | None:
@@ -110,9 +115,10 @@ def _lines_written(applied: Workspace) -> set[tuple[str, str]]:
 
 def _tell_open_cycles(project: Project, chosen: Suggestion) -> None:
     """A cycle that stays open for another error must not count this fix again, for that error or when it closes."""
-    settled = signature(chosen.error.message).exact
-    for cycle in cycles.of_project(project):
-        cycles.save(cycle._replace(settled=(*cycle.settled, settled), credited=(*cycle.credited, chosen.fix.uid)))
+    with cycles.locked(project):
+        for cycle in cycles.of_project(project):
+            cycle = settling.with_errors_settled(cycle, [chosen.error])
+            cycles.save(cycle._replace(credited=(*cycle.credited, chosen.fix.uid)))
 
 
 def _is_still_uncounted(store: PatternStore, chosen: Suggestion) -> bool:

@@ -44,10 +44,15 @@ def remember_shown(project: Project, run: Run, advice: Advice | None, cycle: Cyc
         return
     if advice and advice.fixes and advice.fixes[0].fix_id not in cycle.shown:
         feedback.log(project, advice.fixes[0].fix_id, advice.fixes[0].error.category, "shown")
+    if run.shown:
+        cycles.change(cycle, lambda current: _with_fixes_shown(current, run))
+
+
+def _with_fixes_shown(cycle: Cycle, run: Run) -> Cycle:
     for told in run.told:
         if told.voice == "fix":
             cycle = cycle.with_offer(told.fix_id, told.edits)
-    cycles.save(cycle._replace(shown=tuple(dict.fromkeys(cycle.shown + run.shown))))
+    return cycle._replace(shown=tuple(dict.fromkeys(cycle.shown + run.shown)))
 
 
 def _with_what_was_told(project: Project, run: Run, advice: Advice) -> Run:

@@ -11,8 +11,10 @@ from epl_run.pipeline.advice import advice_for, remember_shown
 from epl_run.pipeline.records import Observation, Report
 from epl_run.pipeline.runs import run_of
 from epl_run.pipeline.subject import Subject
+from epl_run.store import cycles
 from epl_run.store.opening import open_store
 from epl_run.system import context
+from epl_run.toolchains import outcomes
 
 _QUIT_FROM_THE_KEYBOARD = ("BdbQuit", "KeyboardInterrupt")
 
@@ -33,19 +35,18 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
     errors = reading.errors(observation.status)
     if errors[0].code in _QUIT_FROM_THE_KEYBOARD:
         return Report(errors=errors, was_quit=True)
+    if outcomes.ran_nothing(subject.invocation, observation.status, reading.log.text):
+        return Report(errors=errors, not_counted_because="it selected no tests")
     project = subject.project
     run = run_of(subject, observation, errors)
     troubles: list[Exception] = []
 
-    cycle = None
-    with _errors_added_to(troubles):
-        cycle = failing.add_attempt(project, run, subject.config)
-
     store = open_store(in_a_run=True)
-    if cycle:
-        with _errors_added_to(troubles):
-            store.check_format()
-            cycle = failing.count_known_errors(store, cycle)
+    cycle = None
+    with _errors_added_to(troubles), cycles.locked(project):
+        cycle = failing.add_attempt(project, run, subject.config)
+        store.check_format()
+        cycle = failing.count_known_errors(store, cycle)
 
     advice = None
     if not observation.quiet:

@@ -1,5 +1,8 @@
 """The steps after a pass that may end a cycle."""
 
+from functools import cache
+
+from epl_run.diagnostics.clean import clean_lines
 from epl_run.learning import passing
 from epl_run.pipeline import detached
 from epl_run.pipeline.records import Observation, Report
@@ -12,14 +15,15 @@ from epl_run.store.opening import open_store
 MAX_PRUNED_IN_A_RUN = 25
 
 
-def close_cycles(subject: Subject, observation: Observation) -> Report:
-    closed = passing.close_covered(subject.project, run_of(subject, observation), subject.config)
-    if not closed:
-        return Report()
-    learned = []
-    for each in closed:
-        learned += each.learned
-    report = Report(cycle_id=closed[0].cycle.id, learned=learned)
+def after_pass(subject: Subject, observation: Observation) -> Report:
+    output = cache(lambda: "\n".join(clean_lines(observation.output)))
+    passed = passing.Pass(run_of(subject, observation), output)
+    closed, learned = passing.learn_from(subject.project, passed, subject.config)
+    report = Report(learned=learned)
+    if closed:
+        report = report._replace(cycle_id=closed[0].id)
+    if not learned:
+        return report
     try:
         _prune(subject.config.max_patterns)
     except Exception as error:  # the fixes are stored, and the report should say so

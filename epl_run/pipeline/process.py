@@ -11,7 +11,7 @@ import signal
 from epl_run.kb import gate
 from epl_run.pipeline.records import Observation, Report
 from epl_run.pipeline.subject import Subject
-from epl_run.store import guardrail_state, hook_scripts, spool
+from epl_run.store import cycle_names, guardrail_state, hook_scripts, spool
 from epl_run.system import context, files
 from epl_run.terminal.launch import NOT_EXECUTABLE, shell_status
 from epl_run.toolchains.invocation import is_listed
@@ -99,13 +99,12 @@ def _after_pass(subject: Subject, observation: Observation) -> Report:
         from epl_run.store import typed_commands
 
         typed_commands.add(subject.project, observation.started, shlex.join(subject.command), observation.cwd)
-    prefix = subject.invocation.folder_prefix
-    job_has_a_cycle = any(name.startswith(prefix) for name in files.names_in(cycles_folder))
-    if not job_has_a_cycle:
+    programs = subject.invocation.programs_reached
+    if not any(cycle_names.may_be_of(name, programs) for name in files.names_in(cycles_folder)):
         return Report()
     from epl_run.pipeline import passed
 
-    return passed.close_cycles(subject, observation)
+    return passed.after_pass(subject, observation)
 
 
 def _add_to_history(subject: Subject, observation: Observation, report: Report) -> None:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import NamedTuple
 
     from epl_run.guardrails.tripwires import Tripwire
-    from epl_run.learning.passing import Learned
+    from epl_run.learning.closing import Learned
     from epl_run.model import Error
     from epl_run.pipeline.news import Advice, AntipatternNews
     from epl_run.pipeline.subject import Subject

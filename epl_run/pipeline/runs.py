@@ -1,5 +1,6 @@
 """The part of an observation that may be stored."""
 
+from epl_run.learning import variables
 from epl_run.model import Error, Run
 from epl_run.pipeline.records import Observation
 from epl_run.pipeline.subject import Subject
@@ -15,5 +16,6 @@ def run_of(subject: Subject, observation: Observation, errors: tuple[Error, ...]
         exit_code=shell_status(observation.status),
         started_ns=observation.started_ns,
         estimate=observation.estimate,
+        variables=variables.digests(observation.environment),
         errors=errors,
     )

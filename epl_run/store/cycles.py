@@ -1,7 +1,11 @@
-"""Open cycles: a folder each, holding its attempts and their snapshots."""
+"""Open cycles: a folder each, holding its attempts and their snapshots.
+
+Two terminals may run one command at once, so whoever reads a cycle in order to change or close it holds `locked`.
+"""
 
 import os
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 from epl_run.model import Run
@@ -36,7 +40,9 @@ class Cycle(NamedTuple):
     branch: str | None = None
     dropped_attempts: int = 0
     counted: tuple[str, ...] = ()  # errors whose pattern has been counted
-    settled: tuple[str, ...] = ()  # errors whose fix another cycle has stored
+    settled: tuple[str, ...] = ()  # errors whose fix has been stored already
+    taught: tuple[str, ...] = ()  # a digest of each edit of those fixes
+    patterns: tuple[str, ...] = ()  # the uids of the patterns that it has taught while open
     shown: tuple[str, ...] = ()  # fixes that have been shown as fixes
     offers: tuple[Offer, ...] = ()
     credited: tuple[str, ...] = ()  # the uids of the fixes that have been counted as having worked
@@ -62,6 +68,22 @@ class Cycle(NamedTuple):
         if not edits or offer in self.offers:
             return self
         return self._replace(offers=(*self.offers, offer))
+
+
+def locked(project: Project) -> AbstractContextManager[None]:
+    # The lock lies outside the cycles' folder, which goes with the last cycle.
+    return files.locked(places.state("cycle-locks", project.key))
+
+
+def change(cycle: Cycle, changed: Callable[[Cycle], Cycle]) -> None:
+    """Change the cycle as it is now, unless it has been closed meanwhile. This takes the lock."""
+    with locked(cycle.project):
+        if current := reloaded(cycle):
+            save(changed(current))
+
+
+def reloaded(cycle: Cycle) -> Cycle | None:
+    return documents.load(_record_path(cycle.folder), Cycle)
 
 
 def save(cycle: Cycle) -> None:

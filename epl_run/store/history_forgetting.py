@@ -9,7 +9,17 @@ from epl_run.store import history
 from epl_run.toolchains.lines import words_of
 
 # What the cycle of a forgotten pattern may keep: figures, and no text.
-_HARMLESS_FACTS = ("closed", "category", "revisions", "seconds_lost", "estimate", "patterns", "severity", "saved")
+_HARMLESS_FACTS = (
+    "closed",
+    "category",
+    "revisions",
+    "seconds_lost",
+    "estimate",
+    "patterns",
+    "severity",
+    "saved",
+    "discarded",
+)
 # What the cycle of a forgotten fix loses.
 _FACTS_OF_THE_FIX = ("resolution", "tried", "commands", "command_folders", "removed")
 _BLANK_RUNS = "UPDATE runs SET command = '[]', key = ''"

@@ -3,7 +3,9 @@
 Each record is a time, a folder and a line, and ends in a NUL. The first release wrote a time, a space and a line.
 """
 
+import os
 from collections import namedtuple
+from contextlib import suppress
 
 from epl_run.project import Project
 from epl_run.system import files
@@ -19,7 +21,11 @@ def add(project: Project, at: float, line: str, cwd: str | None) -> None:
     if len(line) > MAX_LENGTH:
         return
     record = _SEPARATOR.join([repr(at), cwd or "", line]) + "\0"
-    files.append(_path(project), record.encode(errors="surrogateescape"))
+    # Not files.append, which would bring back the folder of a cycle that has just ended.
+    with suppress(FileNotFoundError):
+        descriptor = os.open(_path(project), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        with open(descriptor, "wb") as file:
+            file.write(record.encode(errors="surrogateescape"))
 
 
 def between(project: Project, start: float, stop: float) -> list[str]:

@@ -133,15 +133,6 @@ def test_a_pull_is_recorded_as_that_and_is_no_patch(sandbox):
     assert (other.epl("apply", "--yes").returncode, other.read("app.py")) == (1, BROKEN)
 
 
-def test_a_reset_is_recorded_as_that(sandbox):
-    project = sandbox.project(files={"app.py": MENDED}, git=True)
-    project.write({"app.py": BROKEN})
-    project.fails(*APP)
-    project.sh("git reset -q --hard")
-    project.passes(*APP)
-    assert sandbox.only_fix()["summary"].startswith("Ran: git reset")
-
-
 def test_a_fix_of_ones_own_survives_a_rebase(sandbox):
     project = sandbox.project(files={"app.py": BROKEN}, git=True)
     project.sh("git branch work; echo 1 >other.txt; git add -A; git commit -qm other; git checkout -q work")

@@ -1,0 +1,67 @@
+"""Keep a cycle from storing a fix that has been stored already, by another cycle or by a narrower pass."""
+
+from collections.abc import Sequence
+
+from epl_run.changes.edits import Edit
+from epl_run.learning.clues import Clues, Evidence
+from epl_run.learning.lesson import Lesson
+from epl_run.model import Error
+from epl_run.project import short_key
+from epl_run.signatures.signature import identity, signature
+from epl_run.store.cycles import Cycle
+
+
+def with_errors_settled(cycle: Cycle, errors: Sequence[Error]) -> Cycle:
+    return cycle._replace(settled=(*cycle.settled, *map(_error_key, errors)))
+
+
+def with_lessons_settled(cycle: Cycle, lessons: Sequence[Lesson]) -> Cycle:
+    for lesson in lessons:
+        cycle = with_errors_settled(cycle, lesson.errors)
+        cycle = cycle._replace(taught=(*cycle.taught, *map(_edit_key, lesson.edits)))
+    return cycle
+
+
+def with_errors_unsettled(cycle: Cycle, errors: Sequence[Error]) -> Cycle:
+    """These errors have shown again, so their next fix is a new one."""
+    returned = {key for error in errors for key in _keys_of(error)}
+    return cycle._replace(settled=tuple(key for key in cycle.settled if key not in returned))
+
+
+def is_settled(cycle: Cycle, error: Error) -> bool:
+    return any(key in cycle.settled for key in _keys_of(error))
+
+
+def still_to_store(cycle: Cycle, lesson: Lesson) -> Lesson | None:
+    """Return the lesson without what has been stored already, or None if that was all of it."""
+    if any(is_settled(cycle, error) for error in lesson.errors):
+        return None
+    stored = [edit for edit in lesson.edits if _edit_key(edit) in cycle.taught]
+    if not stored:
+        return lesson
+    clues = Clues(lesson.error)
+    rest = [edit for edit in lesson.edits if edit not in stored]
+    best_of_rest = max((clues.evidence(edit) for edit in rest), default=Evidence.NONE)
+    if lesson.error.test:
+        # The bug that failed another test has failed this one too, unless this one points at an edit of its own.
+        best_of_stored = max(clues.evidence(edit) for edit in stored)
+        has_its_own_fix = best_of_rest >= Evidence.NEAR or best_of_rest > best_of_stored
+        return lesson._replace(edits=rest) if has_its_own_fix else None
+    # Another tool's words for the same bug are worth keeping, but not the fix of a like error elsewhere.
+    lies_elsewhere = all(edit.path not in clues.files for edit in stored)
+    if best_of_rest == Evidence.DIRECT and lies_elsewhere:
+        return lesson._replace(edits=rest)
+    return lesson
+
+
+def _keys_of(error: Error) -> tuple[str, str]:
+    """A cycle of the first release has the wording alone."""
+    return _error_key(error), signature(error.message).exact
+
+
+def _error_key(error: Error) -> str:
+    return f"#{short_key(repr(tuple(identity(error))))}"
+
+
+def _edit_key(edit: Edit) -> str:
+    return short_key(repr(tuple(edit.text_change)))

@@ -1,0 +1,89 @@
+"""Which of the commands typed while an error lasted may be its fix, and which were tried in vain."""
+
+import os
+import re
+
+from epl_run.changes import kinds
+from epl_run.learning.spans import Span
+from epl_run.learning.timeline import Timeline
+from epl_run.system import clock
+from epl_run.toolchains import lines
+from epl_run.toolchains.invocation import Invocation
+
+# "sed -i s/a/b/ app.py" and "perl -pi -e ...".
+_IN_PLACE_FLAG = r"(?:g?sed|perl|g?awk|ruby) (?:.* )?(?:-[a-zA-Z]*i|--in-place)"
+_LINE_EDITORS = ("sd ", "ed ", "ex ")
+# "... /etc/hosts" and "... ~/.bashrc".
+_ENDS_WITH_OUTSIDE_PATH = r" [/~]\S*$"
+# The name of a script or program such as "run_tests.sh", "test_cart" and "build.sh".
+_TESTING_OR_BUILDING_NAME = r"(?:^|[_.-])(?:(?:re)?build|compile|(?:run|unit)?tests?|specs?|check|a\.out)(?:$|[_.-])"
+
+
+def candidates(timeline: Timeline, span: Span, mended: int) -> list[str]:
+    """Return the commands that may be the fix: those since the error last showed, and their first halves."""
+    first_shown = timeline.runs[span.first].started
+    last_shown = timeline.runs[span.last].started
+    next_run = timeline.run_at(mended)
+    stop = next_run.started if next_run else clock.now()
+    recent = _steps_between(timeline, last_shown, stop, span.last, mended)
+    earlier = _steps_between(timeline, first_shown, last_shown, span.first, mended)
+
+    # Setting a name and then an email takes two commands, though the run between them fails alike.
+    recent_jobs = {lines.job_of(line) for line in recent if "install" not in line}
+    first_halves = [line for line in earlier if line not in recent and lines.job_of(line) in recent_jobs]
+    return first_halves + recent
+
+
+def tried_in_vain(timeline: Timeline, span: Span) -> list[str]:
+    """Return the commands after which the error was still there."""
+    may_be_fix = candidates(timeline, span, span.last + 1)
+    first_shown = timeline.runs[span.first].started
+    last_shown = timeline.runs[span.last].started
+    typed = _steps_between(timeline, first_shown, last_shown, span.first, timeline.now)
+    return [line for line in typed if line not in may_be_fix]
+
+
+def _steps_between(timeline: Timeline, start: float, stop: float, since: int, until: int) -> list[str]:
+    """Return the commands of that time, less those that only go with the edits between the moments given."""
+    own_keys = {Invocation(run.command).key for run in timeline.runs}
+    typed = [line for line in timeline.typed_commands(start, stop) if not _is_a_rerun(line, own_keys)]
+    if not typed or not timeline.changes(0, timeline.now):
+        return typed
+    typed = [line for line in typed if not _shows_in_the_diff(line)]
+    edited = {change.path for change in timeline.changes(since, until) if not kinds.is_prose(change.path)}
+    if not edited:
+        return typed  # a build that was stale is a cause of its own
+    return [line for line in typed if not _only_tries_the_edits(line, edited)]
+
+
+def _is_a_rerun(line: str, own_keys: set[str]) -> bool:
+    return all(invocation.key in own_keys for invocation in _acting_commands(line))
+
+
+def _shows_in_the_diff(line: str) -> bool:
+    """Return whether the line only served as an editor, or moved work about in git."""
+    edits_in_place = line.startswith(_LINE_EDITORS) or re.match(_IN_PLACE_FLAG, line) is not None
+    if edits_in_place:
+        return not re.search(_ENDS_WITH_OUTSIDE_PATH, line)
+    return all(invocation.moves_work for invocation in _acting_commands(line))
+
+
+def _only_tries_the_edits(line: str, edited: set[str]) -> bool:
+    """Return whether the line rebuilds, or runs tests or the edited program, as one does after any edit."""
+    edited_names = {os.path.basename(path) for path in edited}
+    return all(_builds_or_tests(invocation, edited_names) for invocation in _acting_commands(line))
+
+
+def _builds_or_tests(invocation: Invocation, edited_names: set[str]) -> bool:
+    if invocation.only_builds:
+        return True
+    # The job of `python app.py` is "python:app.py", and that of `./app` is "app".
+    _, _, script = invocation.job.rpartition(":")
+    name = os.path.basename(script)
+    return name in edited_names or re.search(_TESTING_OR_BUILDING_NAME, name) is not None
+
+
+def _acting_commands(line: str) -> list[Invocation]:
+    """Return the commands of a line that may change something, or all of them if it acts only by a redirection."""
+    invocations = [Invocation(words) for words in lines.commands_in(line)]
+    return [invocation for invocation in invocations if invocation.may_change_state] or invocations

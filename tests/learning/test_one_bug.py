@@ -1,0 +1,101 @@
+"""One bug is one pattern, and two bugs are two fixes, whatever their words."""
+
+import pytest
+
+UNITTEST = ("python", "-m", "unittest")
+CHECK = "import unittest\nimport {0}\n\n\nclass Check(unittest.TestCase):\n    def test_{0}(self):\n"
+CHECK += "        self.assertTrue({0}.is_{0}_valid())\n"
+CODE = "def is_{}_valid():\n    return {}\n"
+TOTAL = "def total(prices):\n    return {}(prices)\n"
+
+
+def files_of_fixes(sandbox):
+    return sorted(fix["files"] for fix in sandbox.fixes())
+
+
+def test_many_tests_that_one_line_fails(sandbox):
+    tests = "import pytest\nfrom cart import total\n\n@pytest.mark.parametrize('n', [1, 2, 3])\n"
+    tests += "def test_total(n):\n    assert total([n, n]) == 2 * n\n\n"
+    tests += "def test_empty():\n    assert total([]) == 0\n\ndef test_text():\n    assert str(total([1, 2])) == '3'\n"
+    project = sandbox.project(files={"cart.py": TOTAL.format("max"), "test_cart.py": tests}, git=True)
+    project.cycle(("pytest",), {"cart.py": TOTAL.format("sum")})
+    (pattern,) = sandbox.ask("list", "--all")
+    assert (pattern["occurrence_count"], [fix["worked"] for fix in pattern["fixes"]]) == (1, [0])
+
+
+def test_errors_that_follow_from_one_missing_header(sandbox):
+    source = "int main(void) {\n    FILE *log = stderr;\n    return log == NULL;\n}\n"
+    sandbox.project(files={"a.c": source}).cycle(("gcc", "-c", "a.c"), {"a.c": f"#include <stdio.h>\n{source}"})
+    assert len(sandbox.ask("list", "--all")) == 1
+
+
+def test_a_test_that_fails_with_other_values_after_a_wrong_edit(sandbox):
+    test = (
+        "from cart import label\n\ndef test_label():\n    assert label() == 'Tea pot', f'the label reads {label()!r}'\n"
+    )
+    code = "def label():\n    return {!r}\n"
+    project = sandbox.project(files={"cart.py": code.format("tea"), "test_cart.py": test}, git=True)
+    project.fails("pytest")
+    project.write({"cart.py": code.format("pot")})
+    project.cycle(("pytest",), {"cart.py": code.format("Tea pot")})
+    fix = sandbox.only_fix()
+    assert "-    return 'tea'" in fix["diff"] and "pot" in str(fix["tried"])
+
+
+def test_one_install_is_kept_for_each_package_that_it_brought(sandbox):
+    project = sandbox.project(files={"a.py": "import yaml\nimport toml\n"})
+    project.fail_with("a.py:1:0: E0401: Unable to import 'yaml' (import-error)\n"
+                      "a.py:2:0: E0401: Unable to import 'toml' (import-error)")  # fmt: skip
+    project.epl("hook", "note", env={"EPL_LINE": "pip install pyyaml toml"})
+    project.now_passes()
+    assert len(sandbox.ask("list")) == 2
+
+
+@pytest.fixture
+def two_bugs(sandbox):
+    files = {}
+    for name in ("cart", "user"):
+        files |= {f"test_{name}.py": CHECK.format(name), f"{name}.py": CODE.format(name, False)}
+    return sandbox.project(files=files, git=True)
+
+
+@pytest.mark.parametrize("fails_alone_first", [True, False])
+def test_a_second_fix_for_the_same_words_is_kept(sandbox, two_bugs, fails_alone_first):
+    two_bugs.fails(*UNITTEST)
+    if fails_alone_first:
+        two_bugs.fails(*UNITTEST, "test_cart")
+    two_bugs.write({"cart.py": CODE.format("cart", True)})
+    two_bugs.passes(*UNITTEST, "test_cart")
+    two_bugs.write({"user.py": CODE.format("user", True)})
+    two_bugs.passes(*UNITTEST)
+    assert files_of_fixes(sandbox) == [["cart.py"], ["user.py"]]
+    assert [fix["worked"] for fix in sandbox.fixes()] == [0, 0]
+
+
+def test_the_same_name_error_in_another_file_is_learned(sandbox):
+    project = sandbox.project(files={"a.py": "print(rate)\n", "b.py": "print(rate)\n"})
+    project.fails("python", "a.py")
+    project.fails("python", "b.py")
+    project.write({"a.py": "rate = 1\nprint(rate)\n"})
+    project.passes("python", "a.py")
+    project.write({"b.py": "print('rate')\n"})
+    project.passes("python", "b.py")
+    assert files_of_fixes(sandbox) == [["a.py"], ["b.py"]]
+
+
+def test_an_error_that_returns_after_its_fix_was_stored_is_learned_again(sandbox, two_bugs):
+    two_bugs.fails(*UNITTEST)
+    two_bugs.cycle((*UNITTEST, "test_cart"), {"cart.py": CODE.format("cart", True)})
+    two_bugs.write({"cart.py": CODE.format("cart", False), "user.py": CODE.format("user", True)})
+    two_bugs.cycle(UNITTEST, {"cart.py": CODE.format("cart", "1 > 0")})
+    assert files_of_fixes(sandbox) == [["cart.py"], ["cart.py"], ["user.py"]]
+
+
+def test_a_bug_that_a_narrower_cycle_has_taught_is_not_stored_for_another_test(sandbox):
+    test = "from cart import total\n\ndef test_{}():\n    assert total([1, 2]) == 3\n"
+    files = {"cart.py": TOTAL.format("max"), "test_a.py": test.format("a"), "test_b.py": test.format("b")}
+    project = sandbox.project(files=files, git=True)
+    project.fails("pytest", "test_a.py")
+    project.cycle(("pytest", "test_b.py"), {"cart.py": TOTAL.format("sum")})
+    project.passes("pytest", "test_a.py")
+    assert len(sandbox.ask("list", "--all")) == 1

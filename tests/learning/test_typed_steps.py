@@ -1,0 +1,66 @@
+"""Which typed commands belong to a fix."""
+
+import pytest
+
+MAKEFILE = "check_sum: check_sum.c\n\tcc -o check_sum check_sum.c\n"
+SOURCE = "int main(void) {{\n    return {};\n}}\n"
+ERROR = "error: the valve is stuck"
+
+
+def note(project, line):
+    project.epl("hook", "note", env={"EPL_LINE": line})
+
+
+@pytest.fixture
+def built(sandbox):
+    files = {"Makefile": MAKEFILE, "check_sum.c": SOURCE.format(1), ".gitignore": "check_sum\n", "README.md": "A\n"}
+    project = sandbox.project(files=files, git=True)
+    project.sh("make")
+    return project
+
+
+def test_a_rebuild_after_the_edit_is_not_the_fix(sandbox, built):
+    built.fails("./check_sum")
+    built.write({"check_sum.c": SOURCE.format(2)})
+    built.passes("make")
+    built.fails("./check_sum")
+    built.write({"check_sum.c": SOURCE.format(0)})
+    built.passes("make")
+    built.passes("./check_sum")
+    fix = sandbox.fixes()[0]
+    assert (fix["commands"], fix["files"]) == ([], ["check_sum.c"])
+    assert "make" not in str(fix["tried"])
+    assert built.ask("log")[0]["prevention"] is None
+
+
+def test_a_rebuild_with_no_edit_is_the_fix(sandbox, built):
+    built.write({"check_sum.c": SOURCE.format(0)})
+    built.fails("./check_sum")
+    built.write({"README.md": "B\n"})
+    built.passes("make")
+    built.passes("./check_sum")
+    assert sandbox.only_fix()["commands"] == ["make"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("cd build && make -j4", False),
+        ("cmake --build build", False),
+        ("./run_tests.sh", False),
+        ("sh scripts/build.sh", False),
+        ("python valve.py", False),
+        ("git stash pop", False),
+        ("git checkout -b valve", False),
+        ("python seed.py", True),
+        ("make && ./seed", True),
+        ("pip install valves", True),
+    ],
+)
+def test_what_only_tries_an_edit_out_is_no_part_of_it(sandbox, line, is_kept):
+    project = sandbox.project(files={"valve.py": "is_open = False\n"})
+    project.fail_with(ERROR)
+    project.write({"valve.py": "is_open = True\n"})
+    note(project, line)
+    project.now_passes()
+    assert sandbox.only_fix()["commands"] == [line] * is_kept
