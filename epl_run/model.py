@@ -204,6 +204,11 @@ class Suggestion(NamedTuple):
     def is_adapted(self) -> bool:
         return bool(self.patch or self.commands)
 
+    @property
+    def has_a_plan(self) -> bool:
+        """Whether the check found something to do, be it only commands that have no sure folder."""
+        return self.is_adapted or self.is_withheld
+
 
 class Told(NamedTuple):
     """What a run said of a suggestion, with digests by which its patch is known again."""

@@ -50,14 +50,20 @@ def subject_of(project: Project, fix: Fix, since: str | None) -> str:
         return ""
     learned = _seconds(fix.learned_at)
     start = max(_seconds(since), learned - MAX_DAYS_BEFORE * clock.DAY)
+    commits = _commits(project, fix, wanted, start, learned + MAX_DAYS_AFTER * clock.DAY)
+    subject = _first_subject(commits, wanted, learned)
+    return " ".join(redact.mask(subject).split())[:MAX_SUBJECT]
+
+
+def _first_subject(commits: Iterator[_Commit], wanted: list[diffs.FilePatch], learned: int) -> str:
     subject = ""
-    for commit in _commits(project, fix, wanted, start, learned + MAX_DAYS_AFTER * clock.DAY):
+    for commit in commits:
         if not subject and makes(commit.files, wanted) and _says_something(commit.subject, wanted):
             subject = commit.subject
         elif commit.authored <= learned and undoes(commit.files, wanted):
             # So that was an earlier mend, which a rebase has given a new date.
             subject = ""
-    return " ".join(redact.mask(subject).split())[:MAX_SUBJECT]
+    return subject
 
 
 def _seconds(stamp: str) -> int:

@@ -84,8 +84,10 @@ class _Dialogue:
         self._show(workspace)
         if self.chosen.is_withheld:
             self._leave_commands_out(workspace, verifies=options.verify)
-        if options.dry_run:
-            return
+        if not options.dry_run:
+            self._carry_out(workspace, options)
+
+    def _carry_out(self, workspace: Workspace | None, options: argparse.Namespace) -> None:
         if self.chosen.is_guess and not screen.can_ask():
             raise Problem("nothing was changed: a guess is applied only after a yes, on a terminal")
         trial = self.failure.trial_of(self.chosen)
@@ -116,15 +118,20 @@ class _Dialogue:
         checked, workspace = self.failure.plan(self.chosen, was_named=self.was_named)
         if changed := self.failure.what_changed(checked):
             raise Problem(f"{changed} has changed since that failure, {self._age()}; run the command again")
-        if not self.was_named and not _is_offered(self.chosen):
-            self._decline(_why_not_offered(self.chosen))
+        self._refuse_unless_offered()
 
         self.chosen = checked
-        if not checked.is_adapted and not checked.is_withheld:
+        if not checked.has_a_plan:
             self._decline(checked.doubt or "this fix has no patch and no command")
-        if checked.commands and checked.fix.diff and not checked.patch and not checked.is_withheld:
+        if checked.patch:
+            return workspace
+        if checked.fix.diff and checked.doubt and not checked.is_withheld:
             remark(f"only its commands are offered: {checked.doubt}")
-        return workspace if checked.patch else None
+        return None
+
+    def _refuse_unless_offered(self) -> None:
+        if not self.was_named and not _is_offered(self.chosen):
+            self._decline(_why_not_offered(self.chosen))
 
     def _age(self) -> str:
         return ago(clock.stamp(self.failure.run.started))

@@ -62,7 +62,7 @@ def _guardrail_items(guardrail: Guardrail, project: Project) -> Iterator[Item]:
     for check in guardrail.checks:
         applies_here = check.project in ("", project.root)
         if check.kind == "reminder" and applies_here:
-            yield Item(check.says, evidence)
+            yield Item(guards.text_of(check), evidence)
 
 
 def _earlier_cycles(project: Project, job: str) -> list[Entry]:

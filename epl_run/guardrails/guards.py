@@ -4,10 +4,12 @@ from contextlib import AbstractContextManager
 
 from epl_run.guardrails import tripwires
 from epl_run.guardrails.tripwires import Tripwire
+from epl_run.model import PlacedCommand
 from epl_run.problems import Problem
 from epl_run.store import guardrail_file, guardrail_state
 from epl_run.store.guardrail_file import Check, Guardrail
 from epl_run.system import clock
+from epl_run.toolchains import cautions
 from epl_run.toolchains.invocation import Invocation
 from epl_run.toolchains.lines import job_of, words_of
 
@@ -54,8 +56,18 @@ def tripwires_of(guardrail: Guardrail) -> list[Tripwire]:
     for check in guardrail.checks:
         if check.kind != "reminder":
             mend_key = Invocation(words_of(check.command)).key
-            found.append(Tripwire(guardrail.id, job, guardrail.pattern_uid, mend_key, **check._asdict()))
+            fields = check._replace(says=text_of(check))._asdict()
+            found.append(Tripwire(guardrail.id, job, guardrail.pattern_uid, mend_key, **fields))
     return found
+
+
+def text_of(check: Check) -> str:
+    """Return what a check says. One that a person or the first release wrote lacks its command's warning."""
+    _, _, in_reminder = check.says.partition("Ran: ")
+    line = check.command or in_reminder
+    if not line or cautions.WARNING in check.says:
+        return check.says
+    return cautions.with_caution(check.says, [PlacedCommand(line, None)])
 
 
 def compile_tripwires() -> list[Tripwire]:

@@ -9,7 +9,8 @@ from epl_run.model import PlacedCommand
 from epl_run.toolchains.danger import harms_of
 from epl_run.toolchains.harms import Harm
 
-MAX_HARMS_TOLD = 3
+WARNING = "warning: "
+MAX_TOLD = 3  # verbs, and paths for each
 MAX_HARM_LENGTH = 60
 
 
@@ -21,11 +22,29 @@ def folder_name(folder: str) -> str:
 
 def deeds(harms: Sequence[Harm]) -> str:
     """Return text such as "deletes dist and uses sudo", which is empty for no harm."""
-    texts = [_cut(harm.text) for harm in harms if harm.kind != "privilege"]
-    if len(texts) > MAX_HARMS_TOLD:
-        texts = [*texts[: MAX_HARMS_TOLD - 1], f"does {len(texts) - MAX_HARMS_TOLD + 1} more such things"]
+    texts = _texts([harm for harm in harms if harm.kind != "privilege"])
     texts += [harm.text for harm in harms if harm.kind == "privilege"]
     return " and ".join(texts)
+
+
+def _texts(harms: Sequence[Harm]) -> list[str]:
+    """Return a text for each verb, such as "deletes a, b and 2 more"."""
+    paths_by_verb: dict[str, list[str]] = {}
+    for harm in harms:
+        paths_by_verb.setdefault(harm.verb, []).append(_cut(harm.path))
+    texts = [f"{_cut(verb)} {_listed(paths)}".rstrip() for verb, paths in paths_by_verb.items()]
+    if len(texts) > MAX_TOLD:
+        return [*texts[:MAX_TOLD], "destroys more"]
+    return texts
+
+
+def _listed(paths: list[str]) -> str:
+    if len(paths) > MAX_TOLD:
+        paths = [*paths[: MAX_TOLD - 1], f"{len(paths) - MAX_TOLD + 1} more"]
+    *others, last = paths
+    if not others:
+        return last
+    return f"{', '.join(others)} and {last}"
 
 
 def warning_for(harms: Sequence[Harm], folder: str | None) -> str | None:
@@ -55,7 +74,7 @@ def with_caution(text: str, commands: Sequence[PlacedCommand]) -> str:
     if folders := _folders_of_the_harmless(commands):
         notes.append(f"in {' and '.join(map(folder_name, folders))}")
     if warning := warning_of(commands):
-        notes.append(f"warning: {warning}")
+        notes.append(WARNING + warning)
     if not notes:
         return text
     return f"{text} ({'; '.join(notes)})"

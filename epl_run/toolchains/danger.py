@@ -100,7 +100,9 @@ def _folder_after(command: SimpleCommand, folder: str | None) -> str | None:
 def _moved(found: Iterator[Harm], folder: str | None) -> Iterator[Harm]:
     """Yield the harms of a command that runs in this folder, or with None, in one that is not known."""
     for harm in found:
-        if not harm.path:
+        if folder and harm in (harms.WILDCARD, harms.UNNAMED_FILES):
+            yield harm._replace(verb=f"{harm.verb} after `cd {folder}`")
+        elif not harm.path:
             yield harm
         elif folder is None:
             yield harms.to_unsure_path(harm)

@@ -47,7 +47,7 @@ def with_warning(suggestion: Suggestion, limit: int | None = None) -> str:
     sentence = what_to_do(suggestion)
     if limit:
         sentence = shortened(sentence, limit)
-    if not _was_checked(suggestion):
+    if not suggestion.has_a_plan:
         return with_caution(sentence, suggestion.fix)
     if warning := warning_of(suggestion):
         return f"{sentence} (warning: {warning})"
@@ -67,10 +67,6 @@ def with_caution(text: str, fix: Fix) -> str:
     from epl_run.toolchains import cautions  # not at the top, as most fixes have no commands
 
     return redact.mask(cautions.with_caution(text, fix.placed_commands))
-
-
-def _was_checked(suggestion: Suggestion) -> bool:
-    return suggestion.is_adapted or suggestion.is_withheld
 
 
 def what_was_done(suggestion: Suggestion) -> str | None:
@@ -176,7 +172,7 @@ def _stored_advice(suggestion: Suggestion) -> str:
 
 def _deed(suggestion: Suggestion) -> str | None:
     fix = suggestion.fix
-    if not _was_checked(suggestion):
+    if not suggestion.has_a_plan:
         return _deed_beside_summary(suggestion)
     if _own_words(fix):
         return fix.summary

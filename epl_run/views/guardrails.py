@@ -17,7 +17,7 @@ def to_json(guardrail: Guardrail) -> Json:
     return {
         "id": guardrail.id,
         "triggered_by": guardrail.triggered_by,
-        "checks": [check.says for check in guardrail.checks],
+        "checks": [guards.text_of(check) for check in guardrail.checks],
         "added_because": guardrail.added_because,
         "added_at": guardrail.added_at or None,
         "projects": _projects_of(guardrail),
@@ -53,7 +53,7 @@ def _details(guardrail: Guardrail) -> dict[str, str | None]:
     return {
         "Before": guardrail.triggered_by,
         "In": "\n".join(_projects_of(guardrail)),
-        "Checks": "\n".join(check.says for check in guardrail.checks),
+        "Checks": "\n".join(guards.text_of(check) for check in guardrail.checks),
         "Because of": guardrail.added_because,
         "Warned": f"{plural(record.warned, 'time')}; the error followed {plural(record.followed, 'time')}",
     }

@@ -255,3 +255,12 @@ def test_the_log_names_the_folder_and_warns(shop, sandbox):
 def test_a_harmless_command_is_told_with_its_folder():
     assert with_caution("Ran: make gen", [PlacedCommand("make gen", "web")]) == "Ran: make gen (in web/)"
     assert with_caution("Ran: make gen", [PlacedCommand("make gen", "")]) == "Ran: make gen"
+
+
+def test_a_guardrail_that_was_written_without_a_warning_gets_one(shop):
+    shop.epl("guard", "add", "--file", "main.c", "--needs", "rm -rf *", "--", "true")
+    shop.write({"main.c": "int other;\n"})
+    warning = "warning: it deletes files by wildcard, and its folder is not known"
+    assert warning in shop.passes("true")
+    for words in (["guard", "list"], ["preflight", "--", "true"]):
+        assert warning in shop.epl(*words).stdout

@@ -28,7 +28,9 @@ SAID = {
     "deletes web/dist": ["cd web && rm -rf dist", "(cd web && rm -rf dist)"],
     "deletes $OUT": ['rm -rf "$OUT"'],
     "deletes ~/.cache/pip": ["rm -rf ~/.cache/pip"],
-    "deletes a and deletes b": ["rm a; rm b"],
+    "deletes a and b": ["rm a; rm b"],
+    f"{WILDCARD} after `cd web`": ["cd web && rm -rf *"],
+    "deletes $a and deletes $b and deletes $c and destroys more": ["rm $a $b $c $d"],
     WILDCARD: ["rm -rf *", "rm -f a?.o", "rm -r ./*", "npx rimraf '**/dist'", 'rm -rf "$OUT"/*', "rm [ab].o"],
     UNNAMED: [
         "find . -name '*.pyc' -delete", r"find . -name a -exec rm -rf {} \;", "find . -execdir rm {} +",
@@ -100,4 +102,4 @@ def test_a_line_that_cannot_be_followed_counts_as_destructive(line):
 
 
 def test_a_long_list_is_cut_but_sudo_is_always_told():
-    assert deeds(harms_of("sudo rm a b c d")) == "deletes a and deletes b and does 2 more such things and uses sudo"
+    assert deeds(harms_of("sudo rm a b c d")) == "deletes a, b and 2 more and uses sudo"

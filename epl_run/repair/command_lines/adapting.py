@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from epl_run.model import PlacedCommand
@@ -86,13 +87,10 @@ def _with_this_root(situation: Situation, line: str) -> str:
 def _adapt_in(situation: Situation, placement: tuple[str, ...]) -> AdaptedCommands:
     lines = [_with_this_root(situation, line) for line in situation.fix.commands]
     steps_by_line = [steps_of(line) for line in lines]
-    all_steps = [step for steps in steps_by_line for step in steps]
     for steps, folder, folder_there in zip(steps_by_line, placement, placing.folders_there(situation), strict=True):
         _place(steps, folder, folder_there)
-    for step in all_steps:
-        step.is_alone = len(all_steps) == 1
-        _adapt_step(situation, step)
-    other_names.check_answered(situation, all_steps)
+    all_steps = list(chain.from_iterable(steps_by_line))
+    _adapt_steps(situation, all_steps)
 
     placed = []
     commands = []
@@ -124,6 +122,13 @@ def _check_stays_within(step: Step) -> None:
         leaves_here = whereabouts.is_within(step.path_of(word), "..")
         if leaves_here and not whereabouts.is_within(whereabouts.joined(step.folder_there, word.text), ".."):
             raise NotHere(f"{word.text} is outside this project")
+
+
+def _adapt_steps(situation: Situation, steps: list[Step]) -> None:
+    for step in steps:
+        step.is_alone = len(steps) == 1
+        _adapt_step(situation, step)
+    other_names.check_answered(situation, steps)
 
 
 def _adapt_step(situation: Situation, step: Step) -> None:

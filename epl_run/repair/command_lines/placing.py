@@ -55,7 +55,7 @@ def _counterparts(situation: Situation) -> list[_Counterpart]:
     fix = situation.fix
     if all(command.folder is None for command in fix.placed_commands):
         return by_evidence
-    if all(_works_anywhere(step) for line in fix.commands for step in steps_of(line)):
+    if all(map(_works_anywhere, steps_of("\n".join(fix.commands)))):
         return [_here, *by_evidence]
     if ends_with_changed_command_line(situation) and len(fix.commands) == 1:
         return [_here]
