@@ -18,15 +18,15 @@ MAX_ENTRIES_IN_IGNORED_FOLDER = 5000
 _BUSY_FOLDERS = (".git", ".hg", ".svn", ".jj", ".idea", ".vscode", ".epl", "__pycache__", ".mypy_cache", ".ruff_cache")
 
 
-def touched_and_unlisted(project: Project, old: Snapshot, new: Snapshot) -> list[str]:
-    """Return the files touched since the old snapshot that the new one lacks, as git hid them or they were too many."""
+def touched_and_unlisted(project: Project, old: Snapshot, new: Snapshot, stop_ns: int) -> list[str]:
+    """Return the files touched between the old snapshot and a time, which git hid or which were too many to list."""
     paths = set()
     if new.heads.get(""):
         paths.update(git.tracked_files(project.root))
     if new.is_partial:
         paths.update(all_files(project))
     unlisted = paths - new.entries.keys()
-    return sorted(path for path in unlisted if changed_ns(project.path(path)) >= old.taken_ns)
+    return sorted(path for path in unlisted if old.taken_ns <= changed_ns(project.path(path)) < stop_ns)
 
 
 def changed_ns(full_path: str) -> int:

@@ -36,15 +36,15 @@ def undoing_edits(timeline: Timeline, lesson: Lesson) -> list[Edit]:
 
     typed_globs = _discarded_by_typed_lines(timeline, lesson)
     restored = _restored_lines(timeline, before, [edit.change for edit in edits], typed_globs)
-    undoing = [edit for edit in edits if edit.path in restored and not _is_new_try(edit, restored[edit.path])]
-
     # Nothing shows who removed a file, so that goes by what else happened.
     git_discarded_work = bool(restored) or any(_goes_back(move) for move in moves)
-    for edit in edits:
-        is_removal = edit.change.after is None
-        if is_removal and (git_discarded_work or _is_abandoned_file(edit.path, timeline, lesson, typed_globs)):
-            undoing.append(edit)
-    return undoing
+
+    def is_undoing(edit: Edit) -> bool:
+        if edit.change.after is None:
+            return git_discarded_work or _is_abandoned_file(edit.path, timeline, lesson, typed_globs)
+        return edit.path in restored and not _is_new_try(edit, restored[edit.path])
+
+    return list(filter(is_undoing, edits))
 
 
 def _goes_back(move: reflog.Move) -> bool:
@@ -69,23 +69,27 @@ def _restored_lines(
     timeline: Timeline, before: Snapshot, changes: list[FileChange], typed_globs: list[str]
 ) -> dict[str, list[str]]:
     """Return the files that git put back, each with the lines that it gave them."""
-    root = timeline.project.root
-    paths = sorted({change.path for change in changes if change.after})
-    if not paths:
-        return {}
-    surely_restored = [path for path in paths if path in before.entries and _is_among(path, typed_globs)]
-    blob_ids = {}
-    if surely_restored:
-        blobs = git.blobs(root, before.heads[""] or "HEAD", surely_restored)
-        blob_ids = {path: blob.id for path, blob in blobs.items()}
+    paths = sorted({change.path for change in changes})
+    blob_ids = _restored_by_typed_lines(timeline, before, paths, typed_globs)
     blob_ids |= checked_out_since(timeline.project, before, paths)
 
     text_paths = {change.path for change in changes if change.is_text}
-    data_by_id = git.contents(root, [blob_id for path, blob_id in blob_ids.items() if path in text_paths])
+    data_by_id = git.contents(timeline.project.root, [blob_ids[path] for path in text_paths & blob_ids.keys()])
     lines = {}
     for path, blob_id in blob_ids.items():
         lines[path] = split_lines(data_by_id.get(blob_id, b"").decode(errors="surrogateescape"))
     return lines
+
+
+def _restored_by_typed_lines(
+    timeline: Timeline, before: Snapshot, paths: list[str], typed_globs: list[str]
+) -> dict[str, str]:
+    """Return the files with uncommitted work that a typed line named, each with the blob that it went back to."""
+    named = [path for path in paths if path in before.entries and _is_among(path, typed_globs)]
+    if not named:
+        return {}
+    blobs = git.blobs(timeline.project.root, before.heads[""] or "HEAD", named)
+    return {path: blob.id for path, blob in blobs.items()}
 
 
 def _is_new_try(edit: Edit, restored: list[str]) -> bool:
@@ -143,18 +147,29 @@ def _after_git(words: list[str]) -> list[str]:
 
 
 def _discarded_by(words: list[str]) -> list[str]:
-    flags = {word for word in words if word.startswith("-")}
-    globs = [_as_glob(word) for word in words[1:] if word not in flags]
-    match words:
-        case ["reset", *_] if "--hard" in flags:
-            return [_EVERYTHING]
-        case ["clean", *_] if flags.isdisjoint({"-n", "-nd", "-dn", "--dry-run"}):
-            return globs or [_EVERYTHING]
-        case ["checkout", *_] if flags.isdisjoint({"-b", "-B"}):
-            return globs
-        case ["restore", *_] if flags.isdisjoint({"--staged", "-S"}) or flags & {"--worktree", "-W"}:
-            return globs
-    return []
+    if not words:
+        return []
+    subcommand, *arguments = words
+    flags = {word for word in arguments if word.startswith("-")}
+    if not _discards_work(subcommand, flags):
+        return []
+    globs = [_as_glob(word) for word in arguments if word not in flags]
+    if subcommand == "reset" or (subcommand == "clean" and not globs):
+        return [_EVERYTHING]
+    return globs
+
+
+def _discards_work(subcommand: str, flags: set[str]) -> bool:
+    match subcommand:
+        case "reset":
+            return "--hard" in flags
+        case "clean":
+            return flags.isdisjoint({"-n", "-nd", "-dn", "--dry-run"})
+        case "checkout":
+            return flags.isdisjoint({"-b", "-B"})
+        case "restore":
+            return flags.isdisjoint({"--staged", "-S"}) or not flags.isdisjoint({"--worktree", "-W"})
+    return False
 
 
 def _as_glob(pathspec: str) -> str:

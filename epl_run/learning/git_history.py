@@ -1,6 +1,7 @@
 """What git did between a failure and a pass."""
 
 from epl_run.changes import git, reflog
+from epl_run.changes.edits import Edit
 from epl_run.changes.reflog import Move
 from epl_run.changes.snapshot import Snapshot
 from epl_run.learning.abandoned import undoing_edits
@@ -38,23 +39,27 @@ def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Cl
     after = timeline.snapshots[mended]
     if submodules := _updated_submodules(timeline.project.root, before, after):
         return _mended_by_submodules(lesson, submodules, clues)
-    commits, moves = [], []
-    for move in reflog.moves(timeline.project, before.reflog_size, after.reflog_size):
-        if move.action == "commit":
-            commits.append(move)
-        elif move.action in _BRINGING_ACTIONS:
-            moves.append(move)
+    all_moves = reflog.moves(timeline.project, before.reflog_size, after.reflog_size)
+    commits = _moves_by(("commit",), all_moves)
+    moves = _moves_by(_BRINGING_ACTIONS, all_moves)
     if not moves:
         return None
     brought = _files_brought(timeline.project.root, before, moves, commits)
     own_edits = [edit for edit in lesson.edits if edit.path not in brought]
     if own_edits == lesson.edits:
         return None
-
-    # An edit of the person's own that the error points at is likelier to be the fix than what git brought.
-    if pointed_at := [edit for edit in own_edits if clues.evidence(edit) >= Evidence.NEAR]:
+    if pointed_at := _pointed_at(own_edits, clues):
         return lesson._replace(edits=pointed_at)
     return lesson._replace(commands=[f"git {moves[-1].action}"], kind="history")
+
+
+def _moves_by(actions: tuple[str, ...], moves: list[Move]) -> list[Move]:
+    return [move for move in moves if move.action in actions]
+
+
+def _pointed_at(own_edits: list[Edit], clues: Clues) -> list[Edit]:
+    """An edit of the person's own that the error points at is likelier to be the fix than what git brought."""
+    return [edit for edit in own_edits if clues.evidence(edit) >= Evidence.NEAR]
 
 
 def _updated_submodules(root: str, before: Snapshot, after: Snapshot) -> tuple[str, ...]:
@@ -69,7 +74,7 @@ def _updated_submodules(root: str, before: Snapshot, after: Snapshot) -> tuple[s
 
 def _mended_by_submodules(lesson: Lesson, submodules: tuple[str, ...], clues: Clues) -> Lesson:
     own_edits = [edit for edit in lesson.edits if not edit.path.startswith(submodules)]
-    if pointed_at := [edit for edit in own_edits if clues.evidence(edit) >= Evidence.NEAR]:
+    if pointed_at := _pointed_at(own_edits, clues):
         return lesson._replace(edits=pointed_at)
     typed = [line for line in lesson.commands if "submodule" in words_of(line)]
     return lesson._replace(edits=[], commands=typed or [_UPDATE_SUBMODULES])

@@ -91,9 +91,15 @@ class Timeline:
         if at_failure.is_partial or now.is_partial or at_failure.heads != now.heads:
             return True
         # What changed during a run is that run's own doing, as with a cache.
-        stop_ns = self.passing_run.started_ns if self.passing_run else now.taken_ns
         start_ns = at_failure.taken_ns + CLOCK_TICK_NS
-        return unseen.has_ignored_file_changed(self.project, self.reader.ignore, start_ns, stop_ns)
+        return unseen.has_ignored_file_changed(self.project, self.reader.ignore, start_ns, self._passing_started_ns)
+
+    @property
+    def _passing_started_ns(self) -> int:
+        """Return when the passing run started, or with none, when the last snapshot was taken."""
+        if self.passing_run:
+            return self.passing_run.started_ns
+        return self.snapshots[self.now].taken_ns + CLOCK_TICK_NS
 
     def _changes(self, start: int, stop: int) -> list[FileChange]:
         """Return the files that the person changed between two moments."""
@@ -118,9 +124,7 @@ class Timeline:
         new = self.snapshots[stop]
         if stop != self.now or new.is_of_commit or is_too_wide(self.project.root):
             return []
-        paths = unseen.touched_and_unlisted(self.project, old, new)
-        if run := self.passing_run:
-            paths = [path for path in paths if unseen.changed_ns(self.project.path(path)) < run.started_ns]
+        paths = unseen.touched_and_unlisted(self.project, old, new, self._passing_started_ns)
         if not paths:
             return []
         fuller = self.reader.take(new, named=paths, touched=paths)

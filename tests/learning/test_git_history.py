@@ -92,6 +92,17 @@ def test_a_typed_line_tells_when_the_files_do_not(failing, line, is_giving_up):
     assert gave_up(failing) == is_giving_up
 
 
+@pytest.mark.parametrize(("line", "is_giving_up"), [("git clean -fd", True), ("git clean -n", False)])
+def test_a_typed_clean_gives_up_a_file_that_the_error_does_not_name(sandbox, line, is_giving_up):
+    project = sandbox.project(git=True)
+    project.write({"new.ini": "broken\n"})
+    project.fail_with("error: bad settings")
+    cycle, _ = timeline_now(project)
+    project.write({"new.ini": None})
+    typed_commands.add(cycle.project, cycle.latest.started + 0.001, line, cycle.root)
+    assert gave_up(project) == is_giving_up
+
+
 def test_going_back_to_what_was_staged_is_giving_up(sandbox):
     project = sandbox.project(files={"app.py": "pass\n"}, git=True)
     project.write({"app.py": GOOD})
