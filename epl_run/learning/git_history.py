@@ -88,9 +88,6 @@ def _files_brought(root: str, before: Snapshot, moves: list[Move], commits: list
     dirty_now = {*status.modified, *status.untracked}
     dirty_before = set(before.entries)
     moved = _files_changed_by(root, moves)
-    if any(move.action == "reset" for move in moves):
-        discarded = dirty_before - dirty_now
-        moved |= discarded
     written = _files_changed_by(root, commits) | (dirty_now - dirty_before)
     return moved - written
 

@@ -176,6 +176,15 @@ def test_only_what_goes_on_from_the_failing_state_carries_the_cycle(sandbox, bef
     assert git_history.carries_cycle(cycle.branch, timeline) == carries
 
 
+def test_a_mend_by_hand_is_no_work_of_an_earlier_stash(sandbox):
+    project = sandbox.project(files={"app.py": MENDED}, git=True)
+    project.write({"app.py": BROKEN})
+    project.fails(*APP)
+    project.sh("git stash; git stash pop; sed -i '1i import json' app.py")
+    project.passes(*APP)
+    assert "+import json" in sandbox.only_fix()["diff"]
+
+
 def test_git_init_carries_the_cycle(sandbox):
     project = sandbox.project(files={"app.py": BROKEN})
     project.fails(*APP)
