@@ -15,10 +15,16 @@ def continues(project: Project, cycle_branch: str | None, at_failure: Snapshot) 
         return True
 
     moves = reflog.moves(project, at_failure.reflog_size, reflog.size(project))
+    if not _stays_with_the_work(moves) or _was_left_in_the_stash(project, at_failure):
+        return False
     if not moves and not git.is_ancestor(project.root, failed_commit, "HEAD"):  # the reflog is turned off
         return False
-    if not _stays_with_the_work(moves):
-        return False
+    return _is_since_the_failure(project, cycle_branch, branch, at_failure, moves)
+
+
+def _is_since_the_failure(
+    project: Project, cycle_branch: str | None, branch: str, at_failure: Snapshot, moves: list[Move]
+) -> bool:
     if branch == DETACHED or _was_renamed(cycle_branch, branch, moves):
         return True
     return reflog.is_new_branch(project, branch, at_failure.taken_ns)
@@ -34,6 +40,13 @@ def _stays_with_the_work(moves: list[Move]) -> bool:
         if move.new == left_at:
             left_at = None
     return left_at is None
+
+
+def _was_left_in_the_stash(project: Project, at_failure: Snapshot) -> bool:
+    if not at_failure.entries or reflog.stash_count(project) <= at_failure.stashes:
+        return False
+    status = git.status(project.root)
+    return status is not None and not status.modified
 
 
 def _was_renamed(old_name: str | None, new_name: str, moves: list[Move]) -> bool:

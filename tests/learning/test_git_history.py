@@ -185,6 +185,15 @@ def test_a_mend_by_hand_is_no_work_of_an_earlier_stash(sandbox):
     assert "+import json" in sandbox.only_fix()["diff"]
 
 
+def test_a_failure_on_a_new_branch_without_the_stashed_work_leaves_the_cycle_behind(sandbox):
+    project = sandbox.project(files={"app.py": "print(result)\n"}, git=True)
+    project.write({"app.py": BROKEN})
+    project.fails(*APP)
+    project.sh("git stash; git checkout -b other")
+    project.fails(*APP)
+    assert sorted(cycle["branch"] for cycle in project.ask("status")) == ["main", "other"]
+
+
 def test_git_init_carries_the_cycle(sandbox):
     project = sandbox.project(files={"app.py": BROKEN})
     project.fails(*APP)
