@@ -232,21 +232,22 @@ function __epl_was_added {
 
 # Set __epl_line from what __epl_history printed. Fail unless that is surely the line that was entered here.
 function __epl_own_line {
-    local count number last=${1#*$'\037'}
+    local count number lines=1 last=${1#*$'\037'}
     __epl_line=${last#*[0-9][ *] }
     [[ -n $last && $__epl_line != ' '* ]] || return 1
     __epl_count_lines
     __epl_number_of "$last"
     __epl_find_sharing
-    if [[ -n $count && -n $__epl_number && $__epl_sharing == none ]]; then
-        ((count == __epl_count + 1 && number == __epl_number + 1)) && return 0
+    if [[ -n $count ]]; then lines=$((count - __epl_count)); fi
+    if [[ -n $__epl_number && $__epl_sharing == none ]]; then
+        ((lines == 1 && number == __epl_number + 1)) && return 0
         if ((number > __epl_number + 1)); then
-            __epl_pasted_lines $((number - __epl_number)) $((count - __epl_count))
+            __epl_pasted_lines $((number - __epl_number)) "$lines"
             return
         fi
     fi
     # Of several pasted lines only the last is known here, and the others may have changed the folder.
-    if [[ -n $count && $count != $((__epl_count + 1)) ]]; then __epl_folder=''; fi
+    if [[ $lines != 1 ]]; then __epl_folder=''; fi
     # A line that history left out repeats the last entry, unless there are other reasons to leave one out.
     if [[ ${HISTCONTROL-} == *ignorespace* || ${HISTCONTROL-} == *ignoreboth* || -n ${HISTIGNORE-} ]]; then
         __epl_was_added "$1"
