@@ -89,22 +89,29 @@ def _is_wrapped(words: tuple[str, ...], facts: LineFacts) -> bool:
 def _sure_notes(courses: list[Course], facts: LineFacts, cwd: str) -> list[Note]:
     fitting = [course for course in courses if _fits(course, facts)]
     arriving = [course for course in fitting if _may_end_in(cwd, [course])]
-    tails = [_changing_since_last_run(course, facts) for course in arriving or fitting]
-    if not tails:
-        return []
+    if arriving:
+        return _notes_common_to(arriving, facts)
+    # No course leads to `cwd`, so a function or a sourced file has changed the folder.
+    return [Note(note.text, None) for note in _notes_common_to(fitting, facts)]
 
-    # Where one step may have run in place of another, a step that may have failed is no sure fix.
-    has_doubtful_steps = any(tail.keys() != tails[0].keys() for tail in tails)
-    notes = []
-    for step in tails[0]:
-        if not all(step in tail for tail in tails):
-            continue
-        turns = [tail[step] for tail in tails]
-        outcomes = {turn.passed for turn in turns}
-        if outcomes == {True} or (True in outcomes and not has_doubtful_steps):
-            # If no course leads to `cwd`, a function or a sourced file has changed the folder.
-            notes.append(Note(step.text, _common_folder(turns) if arriving else None))
-    return notes
+
+def _notes_common_to(courses: list[Course], facts: LineFacts) -> list[Note]:
+    turns_of: dict[Step, list[Turn]] = {}
+    for course in courses:
+        for turn in _changing_since_last_run(course, facts):
+            turns_of.setdefault(turn.step, []).append(turn)
+    always_ran = [turns for turns in turns_of.values() if len(turns) == len(courses)]
+    has_doubtful_steps = len(always_ran) < len(turns_of)
+    sure = [turns for turns in always_ran if _counts_as_passed(turns, has_doubtful_steps)]
+    return [Note(turns[0].step.text, _common_folder(turns)) for turns in sure]
+
+
+def _counts_as_passed(turns: list[Turn], has_doubtful_steps: bool) -> bool:
+    """Where another step may have run in its place, a step that may have failed is no sure fix."""
+    outcomes = [turn.passed for turn in turns]
+    if has_doubtful_steps:
+        return all(outcomes)
+    return any(outcomes)
 
 
 def _fits(course: Course, facts: LineFacts) -> bool:
@@ -123,14 +130,14 @@ def _may_end_in(cwd: str, courses: list[Course]) -> bool:
     return any(course.folder is None or os.path.realpath(course.folder) == cwd for course in courses)
 
 
-def _changing_since_last_run(course: Course, facts: LineFacts) -> dict[Step, Turn]:
+def _changing_since_last_run(course: Course, facts: LineFacts) -> list[Turn]:
     """Each wrapped command has been handed the line, so what came before it is noted already."""
-    turns: dict[Step, Turn] = {}
+    turns: list[Turn] = []
     for turn in course.turns:
         if _is_recorded_by_epl(turn.step, facts):
             turns.clear()
         elif _changes_something(turn.step.meaning):
-            turns[turn.step] = turn
+            turns.append(turn)
     return turns
 
 
