@@ -11,17 +11,22 @@ from epl_run.toolchains.tool import (
     TARGETS,
     VALUE,
     VALUES,
+    WORDS,
     Flags,
     Known,
 )
 
 # What these mean to any program that does not say otherwise.
-_OF_ANY_TOOL = Flags(informs="--help --dry-run")
+_OF_ANY_TOOL = Flags(
+    informs="--help --dry-run",
+    cosmetic="VERBOSE= NO_COLOR= FORCE_COLOR= PYTHONUNBUFFERED= PYTHONDONTWRITEBYTECODE=",
+    narrows="SKIP*=* *_SKIP=* *_SKIP_*=* *TEST*=OFF *TEST*=0 *TEST*=no",
+)
 # A program that is given a value after one of these means something else by it, as `psql -h db` does.
 _INFORM_WHEN_BARE = ("-h", "-V", "--version", "-version", "--list")
 # What these most likely mean to a script.
 _OF_ANY_SCRIPT = Flags(
-    cosmetic="-q -qq -v -vv -vvv --quiet --silent --verbose --color --no-color --colour",
+    cosmetic="-q -v --quiet --silent --verbose --color --no-color --colour --failfast --keepdb --parallel=#",
     informs="--help --dry-run --collect-only --listTests --showConfig --print-config",
     checks="--check",
     rewrites="--fix --write --update --updateSnapshot --snapshot-update",
@@ -74,8 +79,9 @@ class Command:
 
     @property
     def is_informational(self) -> bool:
-        first_words = self.subcommand or self.operands
-        return bool(self.flags_that("informs")) or first_words[:1] == ["help"]
+        # To a program such as `rm`, "help" is only a name.
+        commands = self.subcommand or (self.operands if self.job.operands != WORDS else [])
+        return bool(self.flags_that("informs")) or commands[:1] == ["help"]
 
     @property
     def all_operands(self) -> list[str]:

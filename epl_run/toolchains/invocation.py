@@ -74,9 +74,9 @@ class Invocation:
 
     def telling_words(self) -> list[str]:
         """Return the words that could make the command pass if they changed."""
-        from epl_run.toolchains import covering
+        from epl_run.toolchains import telling
 
-        return covering.telling_words(self.command)
+        return telling.telling_words(self.command)
 
     def _effect(self) -> str:
         from epl_run.toolchains import effects

@@ -66,7 +66,8 @@ def _writes_a_log(invocation: Invocation) -> bool:
 
 
 def _changes_something(command: SimpleCommand) -> bool:
-    invocation = Invocation(command.words)
+    is_shell_syntax = command.words[:1] in (["for"], ["case"], ["esac"])
+    invocation = Invocation([] if is_shell_syntax else command.words)
     only_sets_variables = bool(invocation.settings) and not invocation.program
     writes_a_file = any(not path.startswith("/dev/") for path in command.writes)
     return invocation.may_change_state or only_sets_variables or (writes_a_file and not _writes_a_log(invocation))

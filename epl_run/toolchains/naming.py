@@ -74,8 +74,11 @@ def _is_in_key(flag: Flag, command: Command) -> bool:
         return True
     if not _picks_its_work(command):
         return flag.is_value_apart or (flag.role == "narrows" and flag.value is None)
-    if flag.spelling in _LEFT_OUT and flag.value is not None:
-        return False
+    is_left_out = flag.spelling in _LEFT_OUT and flag.value is not None
+    return not is_left_out and _picks_work(flag, command)
+
+
+def _picks_work(flag: Flag, command: Command) -> bool:
     if flag.role == "folder":
         return command.relative(flag.value or ".") not in (".", *command.tool.manifests)
     if flag.role == "differs":

@@ -25,21 +25,19 @@ def commands_run_by(command: Command) -> Commands:
         name = command.operands[0]
         rest = command.arguments[command.arguments.index(name) + 1 :]
         return [(["yarn", *rest], folder) for folder in _members_named(home, name)]
-    if command.script is None or command.flags_that("silences"):
+    if command.script is None or command.flags_that("silences") or command.has("--include-workspace-root"):
         return []
-    commands = []
-    for package in _packages(command, home):
-        of_package = _commands_of_script(command, package)
-        if not of_package:
-            return []
-        commands += of_package
-    return commands
+    return _joined([_commands_of_script(command, package) for package in _packages(command, home)])
+
+
+def _joined(lists: list[Commands]) -> Commands:
+    """If one list is not known, then neither is the whole."""
+    return [command for commands in lists for command in commands] if all(lists) else []
 
 
 def _packages(command: Command, home: str) -> list[str]:
     if names := command.values_of(*_NAMES_A_MEMBER):
-        found = [_members_named(home, name) for name in names]
-        return [folder for folders in found for folder in folders] if all(found) else []
+        return _all_named(home, names)
     if command.has(*_TAKES_ALL_MEMBERS):
         return [member for member in _members(home) if command.script in _scripts(member)]
     if command.has("-w"):  # to pnpm, this is the workspace's root
@@ -56,8 +54,7 @@ def _commands_of_script(command: Command, package: str) -> Commands:
         is_installed = places.nearest(package, [f"node_modules/.bin/{name}"]) is not None
         return [([name, *arguments], package)] if is_installed and command.program != "npm" else []
     lines = [scripts.get(f"pre{name}"), f"{scripts[name]} {shlex.join(arguments)}", scripts.get(f"post{name}")]
-    chains = [chain_of(line, package) for line in lines if line]
-    return [step for chain in chains for step in chain] if all(chains) else []
+    return _joined([chain_of(line, package) for line in lines if line])
 
 
 def _arguments_of_script(command: Command) -> list[str]:
@@ -69,6 +66,11 @@ def _arguments_of_script(command: Command) -> list[str]:
     if command.program == "npm":
         before = [word for word in before if word in command.operands]
     return before + words[dashes + 1 :]
+
+
+def _all_named(home: str, names: list[str]) -> list[str]:
+    found = [_members_named(home, name) for name in names]
+    return [folder for folders in found for folder in folders] if all(found) else []
 
 
 def _members_named(home: str, name: str) -> list[str]:

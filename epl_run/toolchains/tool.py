@@ -145,7 +145,7 @@ CHANGING = Job(CHANGES, WORDS, unknown_flags="options")
 
 
 class Phrases:
-    """Regular expressions for what a test runner prints. Each is matched against single lines."""
+    """Regular expressions for what a test runner prints. `^` and `$` match at each line."""
 
     def __init__(
         self,
@@ -181,6 +181,7 @@ class Tool:
         subcommands: dict[str, Job] | None = None,  # a key is a list such as "install, i, pip install"
         aliases: dict[str, str] | None = None,  # short spellings of subcommands
         job_prefix: str | None = None,  # what stands before the subcommand in a job's name; "" for no subcommand
+        takes_in: dict[str, str] | None = None,  # for a flag such as `--all-features`, the flags that it includes
         manifests: str = "",  # the files that mark a package, which it looks for upwards
         any_dashes: bool = False,  # whether `-run` and `--run` are one flag, so that none cluster
         wrapped: str = "",  # the programs that the shell hook wraps by default
@@ -196,6 +197,7 @@ class Tool:
         self.subcommands = {name: job for names, job in (subcommands or {}).items() for name in names.split(", ")}
         self.aliases = aliases or {}
         self.job_prefix = job_prefix
+        self.takes_in = takes_in or {}
         self.manifests = manifests.split()
         self.any_dashes = any_dashes
         self.wrapped = wrapped.split()

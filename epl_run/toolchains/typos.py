@@ -19,17 +19,20 @@ _SHORT_WORD = 5
 
 
 def corrects(passed: Command, failed: Command, message: str) -> bool:
-    is_comparable = passed.program == failed.program and len(passed.arguments) == len(failed.arguments)
-    if not is_comparable or passed.cwd != failed.cwd:
-        return False
-    pairs = zip(failed.arguments, passed.arguments, strict=True)
-    changed = [(old, new) for old, new in pairs if old != new]
+    changed = _changed_words(passed, failed)
     if len(changed) != 1:
         return False
     wrong, meant = _differing_parts(*changed[0])
     if _exists(failed, wrong) or not _complains_of(message, wrong):
         return False
     return _is_near(wrong, meant) or (_looks_like_path(wrong) and _exists(passed, meant.partition("::")[0]))
+
+
+def _changed_words(passed: Command, failed: Command) -> list[tuple[str, str]]:
+    is_comparable = passed.program == failed.program and len(passed.arguments) == len(failed.arguments)
+    if not is_comparable or passed.cwd != failed.cwd:
+        return []
+    return [(old, new) for old, new in zip(failed.arguments, passed.arguments, strict=True) if old != new]
 
 
 def _differing_parts(wrong: str, meant: str) -> tuple[str, str]:

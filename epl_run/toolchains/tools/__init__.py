@@ -6,6 +6,7 @@ from epl_run.toolchains.tool import Tool
 
 # Each file, and the programs of its TOOLS. The many programs of `unix` are not listed: it is asked last.
 FILES = {
+    "autotools": "configure",
     "cargo": "cargo rustc rustup",
     "cmake": "cmake ctest",
     "compilers": "gcc g++ cc c++ clang clang++ gfortran javac",
@@ -30,7 +31,9 @@ FILES = {
     "packages": "apt apt-get brew gem bundle composer mix swift zig",
     "phpunit": "phpunit",
     "pip": "pip pipx",
+    "playwright": "playwright",
     "poetry": "poetry pdm pipenv hatch",
+    "pre_commit": "pre-commit",
     "pytest": "pytest",
     "python_linters": "flake8 pylint bandit black isort",
     "rspec": "rspec",
@@ -46,24 +49,26 @@ FILES = {
 }
 _LAST_FILE = "unix"
 _ALIASES = {"py.test": "pytest", "gmake": "make", "gradlew": "gradle", "mvnw": "mvn", "nodejs": "node"}
-_VERSION = "0123456789."
 UNKNOWN = Tool("", job_prefix="")
 
 
 def program_named(word: str) -> str:
     """Return one name for a program, so that `/usr/bin/python3.12` is `python`."""
     name = os.path.basename(word).lower()
-    if name.rstrip(_VERSION) in ("python", "pip"):
-        return name.rstrip(_VERSION)
+    without_version = name.rstrip("0123456789.")
+    if without_version in ("python", "pip"):
+        return without_version
     return _ALIASES.get(name, name)
 
 
 def tool_of(word: str) -> Tool:
-    program = program_named(word).rstrip(_VERSION + "-") or word  # as in `gcc-13`
-    for name in (program_named(word), program):
-        for file, programs in FILES.items():
-            if name in programs.split():
-                return _tool_in(file, name)
+    program = program_named(word)
+    name, _, suffix = program.rpartition("-")
+    if suffix.isdigit():  # as in `gcc-13`
+        program = name
+    for file, programs in FILES.items():
+        if program in programs.split():
+            return _tool_in(file, program)
     # A project's own `./test` or `build/sort` is not the system's.
     is_installed = "/" not in word or (word.startswith("/") and os.path.dirname(word).endswith("bin"))
     return _tool_in(_LAST_FILE, program_named(word)) if is_installed else UNKNOWN

@@ -23,8 +23,8 @@ _FLAGS = Flags(
         -q|--quiet -v|--verbose --color= -j|--jobs= --message-format= --timings --keep-going --target-dir=
         --future-incompat-report RUST_BACKTRACE= RUST_LOG=
     """,
-    options="+* --offline --config= -Z= --ignore-rust-version",
-    enables="-F|--features=",
+    options="--offline --config= -Z= --ignore-rust-version",
+    enables="-F|--features= +*",
     widens="""
         --workspace|--all --all-features --locked --frozen -D|--deny= -F=clippy::* --forbid= -W|--warn=
         RUST*FLAGS=*warnings RUST*FLAGS=-D*
@@ -45,6 +45,7 @@ _TEST_FLAGS = Flags(
     cosmetic="""
         --no-fail-fast --nocapture --show-output --test-threads= --format= --logfile= --report-time --shuffle
         --fail-fast --status-level= --final-status-level= --failure-output= --success-output= --hide-progress-bar
+        --max-fail= --no-tests= --build-jobs=
     """,
     widens="--include-ignored",
     narrows="--no-run --skip= --exact -E|--filterset|--filter-expr= --partition=",
@@ -61,8 +62,8 @@ _RUSTC_FLAGS = Flags(
     informs="-V --explain= --print= -vV",
 )
 _PHRASES = Phrases(
-    none_ran=r"^running 0 tests$|^\s*Starting 0 tests across",
-    some_ran=r"^running [1-9]\d* tests?$|^\s*Starting [1-9]\d* tests? across|^error(?:\[E\d+\]|: could not compile)",
+    none_ran=r"^running 0 tests$|^ *Starting 0 tests across",
+    some_ran=r"^running [1-9]\d* tests?$|^ *Starting [1-9]\d* tests? across|^error(?:\[E\d+\]|: could not compile)",
     passed=r"^(?:test |\s*PASS \[.*?\] (?:\(.*?\) )?\S+ (?=\S+$))(?P<test>\S+)(?:(?: - should panic)? \.\.\. ok)?$",
 )
 
@@ -121,7 +122,7 @@ _JOBS = {
     "clippy": Job(CHECKS, IGNORED, _BUILD_FLAGS, covers="check"),
     "test": Job(CHECKS, FILTERS, _TEST_FLAGS, covers="check build"),
     "nextest run, nextest r": Job(CHECKS, FILTERS, _TEST_FLAGS, covers="check build"),
-    "run": Job(CHANGES, WORDS, unknown_flags="enables", covers="check build"),
+    "run": Job(CHANGES, WORDS, Flags(differs="--bin="), unknown_flags="enables", covers="check build"),
     "bench": Job(CHECKS, FILTERS, _TEST_FLAGS),
     "doc": Job(COMPILES, IGNORED, Flags(cosmetic="--open", widens="--document-private-items")),
     "fmt": Job(CHANGES, WORDS, Flags(checks="--check")),
@@ -135,6 +136,7 @@ TOOLS = [
         flags=_FLAGS,
         subcommands=_JOBS,
         aliases={"b": "build", "c": "check", "t": "test", "r": "run"},
+        takes_in={"--all-features": "-F", "--all-targets": "--lib --bins --bin --tests --test --examples --example"},
         manifests="Cargo.toml",
         wrapped="cargo",
         places=_packages,

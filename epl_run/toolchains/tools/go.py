@@ -80,9 +80,10 @@ def _selects(command: Command, test: str, file: str | None) -> bool:
 
 
 _PHRASES = Phrases(
-    none_ran=r"^ok\s.*\[no tests to run\]|^\?\s.*\[no test files\]|^no packages to test",
-    some_ran=r"^ok\s(?!.*\[no tests to run\])|^FAIL\b|^Benchmark\S*\s+\d",
-    skipped=r"^\s*--- SKIP: ",
+    none_ran=r"no tests to run\]?$|^\?\s.*\[no test files\]|^no packages to test",
+    # A run of the working folder's package warns above its verdict, and any other run beside it.
+    some_ran=r"(?<!no tests to run\nPASS\n)^ok\s(?!.*\[no tests to run\])|^FAIL\b|^Benchmark\S*\s+\d",
+    skipped=r"^ *--- SKIP: ",
     passed=r"^\s*--- PASS: (?P<test>\S+) \(",
     selects=_selects,
 )

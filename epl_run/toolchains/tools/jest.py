@@ -23,7 +23,7 @@ _FLAGS = Flags(
     selects="--selectProjects=+",
     differs="-c|--config= --rootDir= --roots=+ --projects=+ --testMatch=+ --testRegex=+",
     operand="--testPathPattern|--testPathPatterns=+",
-    informs="-h -v|--version --listTests --showConfig",
+    informs="-h -v|--version --listTests --collectTests --showConfig",
     rewrites="-u|--updateSnapshot --clearCache --init",
 )
 
@@ -36,24 +36,11 @@ def selects_by_file(command: Command, test: str, file: str | None) -> bool:
 
 
 def _passed_tests(output: str) -> list[tuple[str, str]]:
-    """A verbose run lists each file's tests, indented beneath their `describe` blocks."""
-    import re
+    from epl_run.toolchains.ticked_tests import ticked_tests
 
-    passed = []
-    file = ""
-    titles: dict[int, str] = {}
-    for line in output.splitlines():
-        indent = len(line) - len(line.lstrip())
-        titles = {depth: title for depth, title in titles.items() if depth < indent}
-        # Example: PASS src/cart.test.js (5.1 s)
-        if head := re.match(r" ?PASS +(?:\S+ +)??(\S+\.\w+)(?: \(.*\))?$", line):
-            file = head[1]
-        # Example:     ✓ adds tax (2 ms)
-        elif verdict := re.match(r" +[✓√] (.+?)(?: \([\d.]+ m?s\))?$", line):
-            passed.append((" › ".join([*titles.values(), verdict[1]]), file))
-        elif indent:
-            titles[indent] = line.strip()
-    return passed
+    # Example: PASS src/cart.test.js (5.1 s)
+    file_head = r" ?PASS +(?:\S+ +)??(?P<file>\S+\.\w+)(?: \(.*\))?$"
+    return [(" › ".join(titles), file) for titles, file in ticked_tests(output, file_head)]
 
 
 def _does_no_tests(passed: Command, failed: Command) -> bool:

@@ -35,9 +35,10 @@ _FLAGS = Flags(
 def tests_of_cmake(command: Command) -> list[tuple[list[str], str]]:
     """In a folder that CMake made, the target `test` runs ctest."""
     is_plain = all(flag.role in ("cosmetic", "folder") or flag.is_inherited for flag in command.flags)
-    if command.operands == ["test"] and is_plain and os.path.exists(f"{command.folder}/CTestTestfile.cmake"):
-        return [(["ctest"], command.folder)]
-    return []
+    if "test" not in command.operands or not is_plain or not os.path.exists(f"{command.folder}/CTestTestfile.cmake"):
+        return []
+    steps = [["ctest"] if target == "test" else [command.program, target] for target in command.operands]
+    return [(words, command.folder) for words in steps]
 
 
 TOOLS = [

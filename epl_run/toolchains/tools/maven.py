@@ -68,7 +68,7 @@ def _selects(command: Command, test: str, file: str | None) -> bool:
 
 
 _PHRASES = Phrases(
-    none_ran=r"No tests (?:were executed|matching pattern)|Tests run: 0, ",
+    none_ran=r"No tests (?:were executed|matching pattern)|\A(?=(?s:.*)Tests run: 0, )(?s:.*)BUILD SUCCESS",
     some_ran=r"Tests run: [1-9]|COMPILATION ERROR",
     skipped=r"Tests run: .*Skipped: [1-9]",
     test_files=r"Test|IT\.",

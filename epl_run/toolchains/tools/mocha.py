@@ -20,19 +20,9 @@ _FLAGS = Flags(
 
 def _passed_tests(output: str) -> list[tuple[str, str]]:
     """A failure is named by its own title, or by all the titles down to it."""
-    import re
+    from epl_run.toolchains.ticked_tests import ticked_tests
 
-    passed = []
-    titles: dict[int, str] = {}
-    for line in output.splitlines():
-        indent = len(line) - len(line.lstrip())
-        titles = {depth: title for depth, title in titles.items() if depth < indent}
-        # Example:     ✔ adds tax (52ms)
-        if verdict := re.match(r" +[✔✓] (.+?)(?: \(\d+ms\))?$", line):
-            passed += [(verdict[1], ""), (" ".join([*titles.values(), verdict[1]]), "")]
-        elif indent:
-            titles[indent] = line.strip()
-    return passed
+    return [(name, "") for titles, _ in ticked_tests(output) for name in (titles[-1], " ".join(titles))]
 
 
 _PHRASES = Phrases(

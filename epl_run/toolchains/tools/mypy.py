@@ -6,7 +6,7 @@ _MYPY = Flags(
     cosmetic="""
         -v|--verbose --pretty --no-pretty --color-output --no-color-output --error-summary --no-error-summary --show-*
         --hide-* --tb --cache-dir= --sqlite-cache --junit-xml= --html-report= --txt-report= -O|--output=
-        --non-interactive --incremental
+        --non-interactive --incremental -n|--num-workers=
     """,
     options="""
         --explicit-package-bases --namespace-packages --no-namespace-packages --python-executable= --no-incremental

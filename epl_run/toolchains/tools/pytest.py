@@ -19,12 +19,13 @@ _FLAGS = Flags(
         --cov=? --cov-report= --cov-config= --cov-append --cov-branch --cov-context= --cov-reset --cov-precision=
         --no-cov-on-fail -n|--numprocesses= --maxprocesses= --dist= --max-worker-restart= --timeout=
         --timeout-method= --session-timeout= --html= --self-contained-html --reuse-db --randomly-seed=
+        --report-chars= --hypothesis-show-statistics --hypothesis-seed= --instafail --alluredir= --json-report
         -p=no:cacheprovider -p=no:warnings -p=no:randomly -W=ignore* -W=default* -W=always* -o=log_* -o=junit_*
     """,
     options="-p= --import-mode= --cache-clear --create-db --asyncio-mode= --ds= -o=pythonpath=*",
     widens="""
         -W|--pythonwarnings= --strict --strict-markers --strict-config --runxfail --doctest-modules --doctest-glob=
-        --cov-fail-under= --collect-in-virtualenv
+        --cov-fail-under= --max-warnings= --collect-in-virtualenv
     """,
     narrows="-k= -m= --deselect= --ignore= --ignore-glob= --sw-skip|--stepwise-skip",
     silences="--reruns= --no-cov --doctest-ignore-import-errors --suppress-no-test-exit-code",
@@ -40,25 +41,43 @@ _SETTINGS_FILES = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
 def _leaves_out(passed: Command, failed: Command) -> bool:
     """A plain `pytest` runs only what the settings and the names of files let it find."""
+    from epl_run.toolchains import places
+
+    home = places.home_of(passed)
+    settings = "\n".join(places.text_of(home, name) for name in _SETTINGS_FILES)
+    if _picks_markers(settings) and passed.values_of("-m") != failed.values_of("-m"):
+        return True
+    unnamed = _files_named(failed) - _files_named(passed)
+    if "python_files" not in settings and any(map(_is_never_collected, unnamed)):
+        return True
+    uses_testpaths = not passed.operands and passed.folder == home
+    return uses_testpaths and not all(_is_in_testpaths(path, home, settings) for path in unnamed)
+
+
+def _files_named(command: Command) -> set[str]:
+    from epl_run.toolchains.operand_rules import paths_of
+
+    return {path.partition("::")[0] for path in paths_of(command)}
+
+
+def _picks_markers(settings: str) -> bool:
     import re
 
-    from epl_run.toolchains import covering, places
-
-    settings = "\n".join(places.text_of(places.home_of(passed), name) for name in _SETTINGS_FILES)
     # Example: addopts = -ra -m "not slow"
-    picks_markers = re.search(r"""(?m)^addopts\s*=(?:.|\n[ \t])*?[\s"']-m\b""", settings)
-    if picks_markers and passed.values_of("-m") != failed.values_of("-m"):
-        return True
-    named = {path.partition("::")[0] for path in covering.paths_of(passed)}
-    unnamed = {path.partition("::")[0] for path in covering.paths_of(failed)} - named
-    if "python_files" not in settings and any(_is_never_collected(path) for path in unnamed):
-        return True
+    return re.search(r"""(?m)^addopts\s*=(?:.|\n[ \t])*?[\s"']-m\b""", settings) is not None
+
+
+def _is_in_testpaths(path: str, home: str, settings: str) -> bool:
+    import re
+    from fnmatch import fnmatch
+
     # Example: testpaths = ["tests", "docs"]
     testpaths = re.search(r"(?m)^testpaths\s*=((?:.|\n[ \t])*)", settings)
-    if not testpaths or passed.operands or passed.folder != places.home_of(passed):
-        return False
-    folders = [os.path.normpath(f"{passed.folder}/{word}") for word in re.findall(r"[\w./*-]+", testpaths[1])]
-    return not all(any(covering.path_includes(folder, path) for folder in folders) for path in unnamed)
+    if not testpaths:
+        return True
+    patterns = [os.path.normpath(word) for word in re.findall(r"[\w./*-]+", testpaths[1])]
+    relative = os.path.relpath(path, home)
+    return any(pattern == "." or fnmatch(f"{relative}/", f"{pattern}/*") for pattern in patterns)
 
 
 def _is_never_collected(path: str) -> bool:
@@ -67,18 +86,18 @@ def _is_never_collected(path: str) -> bool:
 
 
 def _selects(command: Command, test: str, file: str | None) -> bool:
-    from epl_run.toolchains import covering
+    from epl_run.toolchains.operand_rules import path_includes, paths_of
 
     for flag in command.flags_that("narrows"):
         if flag.name != "-k" or not _is_picked_by(flag.value or "", test):
             return False
     name, bracket, parameters = test.partition("[")
     node = name.replace(".", "::") + bracket + parameters
-    for path in covering.paths_of(command):
+    for path in paths_of(command):
         named_file, _, named_node = path.partition("::")
-        if covering.path_includes(path, f"{file}::{node}"):
+        if path_includes(path, f"{file}::{node}"):
             return True
-        if file is None and named_node and covering.path_includes(path, f"{named_file}::{node}"):
+        if file is None and named_node and path_includes(path, f"{named_file}::{node}"):
             return True
     return False
 

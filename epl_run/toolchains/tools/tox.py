@@ -6,7 +6,7 @@ from epl_run.toolchains.tool import CHANGES, CHECKS, FILTERS, LOOKING, Flags, Jo
 _TOX = Flags(
     cosmetic="""
         -v|--verbose -q|--quiet --colored= -p|--parallel=? -o|--parallel-live --parallel-no-spinner --result-json=
-        --workdir= --hashseed= --develop
+        --workdir= --hashseed= --develop --fail-fast --list-dependencies --no-list-dependencies
     """,
     options="-r|--recreate --discover=+",
     narrows="-k= --skip-env= -n|--notest -b|--pkg-only|--sdistonly --skip-pkg-install TOX_SKIP_ENV=",

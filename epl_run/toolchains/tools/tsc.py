@@ -12,13 +12,13 @@ _FLAGS = Flags(
     options="""
         -t|--target= -m|--module= --moduleResolution= --lib= --types= --typeRoots= --jsx= --esModuleInterop --allowJs
         --resolveJsonModule --allowSyntheticDefaultImports --experimentalDecorators --downlevelIteration --rootDir=
-        --baseUrl= --skipLibCheck --outFile=
+        --baseUrl= --outFile=
     """,
     widens="""
         -b|--build -d|--declaration --checkJs --isolatedModules --exactOptionalPropertyTypes --strict* --noImplicit*
         --noUnused* --noUnchecked* --noFallthrough*
     """,
-    silences="--noCheck --noResolve",
+    silences="--noCheck --noResolve --skipLibCheck",
     differs="--emitDeclarationOnly",
     folder="-p|--project=",
     informs="-h --all -v|--version --showConfig --listFilesOnly --dry",

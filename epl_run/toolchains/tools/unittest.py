@@ -22,13 +22,19 @@ def _dotted(path: str) -> str:
     return path.removesuffix(".py").replace("/", ".")
 
 
+def _has_other_pattern(passed: Command, failed: Command) -> bool:
+    """The second operand of `discover` is a pattern for the names of files."""
+    patterns = [command.operands[1:2] if command.subcommand else [] for command in (passed, failed)]
+    return patterns[0] != patterns[1]
+
+
 def _selects(command: Command, test: str, file: str | None) -> bool:
-    from epl_run.toolchains import covering
+    from epl_run.toolchains.operand_rules import paths_of
 
     patterns = command.values_of("-k")
     if patterns and not any(pattern in test for pattern in patterns):
         return False
-    for path in covering.paths_of(command):
+    for path in paths_of(command):
         names_the_test = path.endswith(f".{test}") and (file is None or _includes(file, path))
         if names_the_test or (file is not None and _includes(path, file)):
             return True
@@ -50,7 +56,7 @@ def _passed_tests(output: str) -> list[tuple[str, str]]:
 
 _PHRASES = Phrases(
     none_ran=r"^Ran 0 tests in ",
-    some_ran=r"^Ran [1-9]\d* tests? in ",
+    some_ran=r"^Ran [1-9]\d* tests? in |^FAILED \(",
     skipped=r"^OK \(",
     passed_tests=_passed_tests,
     test_files=r"^test.*\.py$",
@@ -66,6 +72,7 @@ TOOLS = [
         subcommands={"discover": _RUN},
         job_prefix="",
         manifests="pyproject.toml setup.cfg setup.py",
+        leaves_out=_has_other_pattern,
         phrases=_PHRASES,
     )
 ]

@@ -5,10 +5,10 @@ from epl_run.toolchains.tool import CHANGES, CHANGING, LOOKING, LOOKS, WORDS, Fl
 
 _LOOKING = """
     ls ll la l cat bat less more head tail wc cd pushd popd dirs pwd echo printf true false : sleep clear reset exit
-    logout history fg bg jobs wait man info help tldr type which whereis whoami id groups date uname hostname printenv
+    logout history fg bg jobs wait man info help tldr type which whereis whoami id groups uname printenv
     grep egrep fgrep rg ag ack diff cmp comm test [ [[ file stat du df free uptime ps pgrep top htop lsof ss netstat
     tree jq uniq cut tr paste seq nl tac rev od xxd hexdump strings basename dirname realpath readlink column zcat
-    md5sum sha1sum sha256sum shasum nproc trap shopt setopt complete read for case esac epl epl-wrap epl-unwrap
+    md5sum sha1sum sha256sum shasum nproc trap shopt setopt complete read epl epl-wrap epl-unwrap
     vi vim nvim view nano emacs code subl hx micro idea open xdg-open tmux screen z ping dig nslookup host
     nm ldd objdump readelf otool gdb lldb pkg-config journalctl dmesg pg_isready
 """
@@ -82,7 +82,8 @@ TOOLS = [
     Tool("awk gawk", Job(LOOKS, judge=_effect_of_awk), Flags(differs="-F= -v=")),
     Tool("sed", Job(LOOKS, judge=_effect_of_sed)),
     Tool("tee", Job(LOOKS, changes_with=1)),
-    Tool("ulimit umask", Job(LOOKS, changes_with=1)),
+    Tool("date", LOOKING, Flags(rewrites="-s|--set=")),
+    Tool("ulimit umask hostname", Job(LOOKS, changes_with=1)),
     Tool("alias declare typeset", Job(LOOKS, judge=_effect_of_assignments)),
     Tool("curl", Job(LOOKS, WORDS, unknown_flags="options"), _CURL),
     Tool("tar", CHANGING, _TAR),

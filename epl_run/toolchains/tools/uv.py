@@ -8,6 +8,7 @@ _FLAGS = Flags(
     options="""
         -p|--python= --offline -n|--no-cache --index= --default-index= --index-url= --extra-index-url= --resolution=
         --prerelease= --exclude-newer= --config-file= -P|--upgrade-package= --reinstall-package=
+        -f|--find-links= -C|--config-setting= --index-strategy= --refresh-package= --no-extra=
     """,
     differs="--package= --project=",
     folder="--directory=",
@@ -16,6 +17,7 @@ _FLAGS = Flags(
 _RUN_FLAGS = Flags(
     cosmetic="--frozen --locked --no-sync --active --env-file= --no-env-file -m|--module -s|--script",
     options="--with|-w= --with-editable= --with-requirements= --extra= --group= --only-group= --no-group= --from=",
+    enables="-p|--python=",
 )
 _SYNC_FLAGS = Flags(
     enables="--extra= --group= --all-extras --all-groups --all-packages",

@@ -21,11 +21,26 @@ _FLAGS = Flags(
     informs="-h -v|--version",
     rewrites="-u|--update",
 )
+
+
+def _passed_tests(output: str) -> list[tuple[str, str]]:
+    """A verbose run gives each test one whole line, but on a terminal it draws a tree for each file."""
+    import re
+
+    from epl_run.toolchains.ticked_tests import ticked_tests
+
+    # Example:  ✓ src/cart.test.js > cart > adds tax 2ms
+    lines = re.findall(r"(?m)^ *✓ +(?:\|.+?\| +)?(\S+) > (.+?)(?: \d+ms)?$", output)
+    # Example:  ✓ src/cart.test.js (2 tests) 20ms
+    trees = ticked_tests(output, r" [✓❯↓] +(?:\|.+?\| +)?(?P<file>\S+) \(\d+ tests?\b")
+    return [(test, file) for file, test in lines] + [(" > ".join(titles), file) for titles, file in trees]
+
+
 _PHRASES = Phrases(
     none_ran=r"^No test files found|^ *Tests +(\d+) skipped \(\1\)",
-    some_ran=r"^ *(?:Tests|Test Files) .*\d+ (?:passed|failed)",
+    some_ran=r"^ *(?:Tests|Test Files) .*\b[1-9]\d* (?:passed|failed)",
     skipped=r"^ *Tests .*\d+ (?:skipped|todo)",
-    passed=r"^ *✓ +(?:\|.+?\| +)?(?P<file>\S+) > (?P<test>.+?)(?: \d+ms)?$",
+    passed_tests=_passed_tests,
     test_files=r"\.(?:test|spec)\.",
     selects=selects_by_file,
 )
