@@ -16,6 +16,10 @@ def _effect_of_listing(command: Command) -> str | None:
     return LOOKS if not command.operands or any(word in asks for word in command.arguments) else None
 
 
+def _may_push_another_branch(passed: Command, failed: Command) -> bool:
+    return passed.subcommand == ["push"] and passed.operands != failed.operands and not passed.has("-u")
+
+
 _UPSTREAM = Flags(rewrites="-u|--set-upstream|--set-upstream-to --unset-upstream")
 _FETCH = Flags(rewrites="--unshallow -t|--tags --depth= --deepen= --shallow-since= --set-upstream")
 _CONFIG = Flags(
@@ -47,4 +51,4 @@ _JOBS = {
     "name-rev, remote show, remote get-url, submodule status, submodule summary, lfs ls-files, lfs status": LOOKING,
 }
 
-TOOLS = [Tool("git", CHANGING, _FLAGS, subcommands=_JOBS, manifests=".git")]
+TOOLS = [Tool("git", CHANGING, _FLAGS, subcommands=_JOBS, manifests=".git", leaves_out=_may_push_another_branch)]

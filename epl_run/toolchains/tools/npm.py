@@ -42,7 +42,7 @@ _INSTALL_FLAGS = Flags(
     widens="--frozen-lockfile --immutable --strict-peer-deps",
     narrows="--omit= --production|--prod --package-lock-only --lockfile-only",
 )
-_SCRIPT = Job(BY_NAME, SCRIPT, unknown_flags="enables")
+_SCRIPT = Job(BY_NAME, SCRIPT)
 _LAUNCHES = Job(LAUNCHES, flags=_NPX)
 _SUBCOMMANDS = {
     "exec, x, dlx": _LAUNCHES,
@@ -82,7 +82,7 @@ _BUN_TEST = Job(CHECKS, FILTERS, Flags(cosmetic="--bail --coverage --timeout=", 
 
 TOOLS = [
     # npm alone goes on reading its own flags after the script's name.
-    _manager("npm", _NPM, Job(BY_NAME, SCRIPT, _NPM, unknown_flags="enables"), {}),
+    _manager("npm", _NPM, Job(BY_NAME, SCRIPT, _NPM), {}),
     _manager("pnpm", _PNPM, _SCRIPT, {}),
     _manager("yarn", _YARN, _SCRIPT, {"workspace": Job(AS_ITS_PARTS)}),
     _manager("bun", _YARN, _SCRIPT, {"test": _BUN_TEST}),
