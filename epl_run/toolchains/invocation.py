@@ -5,7 +5,6 @@ Every run needs a job and a key. The rest matters only while a cycle is open, so
 
 import os
 
-from epl_run.project import short_key
 from epl_run.toolchains import naming
 from epl_run.toolchains.command import parse
 from epl_run.toolchains.tool import BUILDS, CHANGES, COMPILES, LOOKS
@@ -24,10 +23,6 @@ class Invocation:
     def key(self) -> str:
         """The same for every run that is another attempt at this one."""
         return naming.key(self.command)
-
-    @property
-    def folder_prefix(self) -> str:
-        return f"{short_key(self.job)}-"
 
     @property
     def is_informational(self) -> bool:

@@ -13,10 +13,7 @@ def ticked_tests(output: str, file_head: str | None = None) -> list[tuple[list[s
     passed = []
     file = ""
     titles: dict[int, str] = {}
-    for line in output.splitlines():
-        is_progress = line.startswith(" RUNS ")  # jest draws this between any two lines
-        if is_progress or not line.strip():
-            continue
+    for line in _lines_of_report(output):
         indent = len(line) - len(line.lstrip())
         titles = {depth: title for depth, title in titles.items() if depth < indent}
         if file_head and (head := re.match(file_head, line)):
@@ -28,3 +25,8 @@ def ticked_tests(output: str, file_head: str | None = None) -> list[tuple[list[s
         elif indent > 1:
             titles[indent] = line.strip()
     return passed
+
+
+def _lines_of_report(output: str) -> list[str]:
+    """On a terminal, jest draws its progress between any two lines."""
+    return [line for line in output.splitlines() if line.strip() and not line.startswith(" RUNS ")]
