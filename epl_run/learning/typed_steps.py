@@ -27,6 +27,9 @@ def candidates(timeline: Timeline, span: Span, mended: int) -> list[str]:
     stop = next_run.started if next_run else clock.now()
     recent = _steps_between(timeline, last_shown, stop, span.last, mended)
     earlier = _steps_between(timeline, first_shown, last_shown, span.first, mended)
+    if timeline.changes(span.last, mended):
+        # It did not help last time, so this time the edit did: the person runs it out of habit.
+        recent = [line for line in recent if line not in earlier]
 
     # Setting a name and then an email takes two commands, though the run between them fails alike.
     recent_jobs = {lines.job_of(line) for line in recent if "install" not in line}

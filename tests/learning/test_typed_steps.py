@@ -64,3 +64,14 @@ def test_what_only_tries_an_edit_out_is_no_part_of_it(sandbox, line, is_kept):
     note(project, line)
     project.now_passes()
     assert sandbox.only_fix()["commands"] == [line] * is_kept
+
+
+def test_a_step_that_is_taken_before_every_run_is_no_part_of_an_edit(sandbox):
+    project = sandbox.project(files={"valve.py": "is_open = False\n"})
+    project.fail_with(ERROR)
+    note(project, "./prepare.sh")
+    project.fail_with(ERROR)
+    project.write({"valve.py": "is_open = True\n"})
+    note(project, "./prepare.sh")
+    project.now_passes()
+    assert sandbox.only_fix()["commands"] == []
