@@ -27,7 +27,7 @@ def with_how_it_was_run(timeline: Timeline, lesson: Lesson, failed: Run, later: 
     """Add what differs between the two runs, to a lesson whose error points at nothing else."""
     settings = _environment(timeline, failed, later).commands()
     lesson = lesson._replace(commands=[*lesson.commands, *settings])
-    if not _has_other_arguments(failed, later) and not _is_started_otherwise(lesson, failed, later):
+    if not _has_other_arguments(lesson, failed, later) and not _is_started_otherwise(lesson, failed, later):
         return lesson
     commands = [*lesson.commands, shlex.join(later.command)]
     if lesson.is_fix:
@@ -40,11 +40,15 @@ def _environment(timeline: Timeline, failed: Run, later: Run) -> ChangedEnvironm
     return ChangedEnvironment(timeline.project, failed, later, typed)
 
 
-def _has_other_arguments(failed: Run, later: Run) -> bool:
-    """The flags of another job cannot be compared."""
+def _has_other_arguments(lesson: Lesson, failed: Run, later: Run) -> bool:
     old = Invocation(failed.command)
     new = Invocation(later.command)
-    return old.job == new.job and sorted(old.telling_words()) != sorted(new.telling_words())
+    if old.job != new.job:
+        return False  # their flags cannot be compared
+    if lesson.is_fix:
+        # A word that was merely dropped, such as `clean`, is less likely to be the fix than what else changed.
+        return not set(new.telling_words()) <= set(old.telling_words())
+    return sorted(old.telling_words()) != sorted(new.telling_words())
 
 
 def _is_started_otherwise(lesson: Lesson, failed: Run, later: Run) -> bool:

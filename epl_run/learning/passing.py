@@ -38,8 +38,9 @@ class Pass:
     def settles(self, cycle: Cycle) -> bool:
         """Return whether it is as wide as the failed run, or else names each of its failed tests as passed."""
         failed = cycle.latest
-        if self._invocation.covers(Invocation(failed.command, failed.cwd)):
-            return not outcomes.ran_nothing(self._invocation, 0, self._output())
+        if any(self._covers(run) for run in _runs_that_failed_alike(cycle)):
+            was_a_test = any(error.category == "test" for error in failed.errors)
+            return not (was_a_test and outcomes.ran_nothing(self._invocation, 0, self._output()))
         has_all_errors = len(failed.errors) < MAX_ERRORS_LEARNED
         return has_all_errors and all(self._verdict_on(error, cycle) == "named" for error in failed.errors)
 
@@ -48,12 +49,22 @@ class Pass:
         unsettled = [error for error in cycle.latest.errors if not settling.is_settled(cycle, error)]
         return [error for error in unsettled if self._verdict_on(error, cycle)]
 
+    def _covers(self, failed: Run) -> bool:
+        return self._invocation.covers(Invocation(failed.command, failed.cwd))
+
     def _verdict_on(self, error: Error, cycle: Cycle) -> str | None:
         if not error.test:
             return None
         failed = Invocation(cycle.latest.command, cycle.latest.cwd)
         file = cycle.project.path(error.file) if error.file else None
         return outcomes.verdict_on(self._invocation, self._output(), error.test, file, failed)
+
+
+def _runs_that_failed_alike(cycle: Cycle) -> list[Run]:
+    """Return the attempts that had all of the latest one's errors. A stricter flag that added none changes nothing."""
+    latest = {identity(error) for error in cycle.latest.errors}
+    runs = [attempt.run for attempt in cycle.attempts]
+    return [run for run in runs if latest <= {identity(error) for error in run.errors}]
 
 
 def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:

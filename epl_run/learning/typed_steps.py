@@ -6,6 +6,7 @@ import re
 from epl_run.changes import kinds
 from epl_run.learning.spans import Span
 from epl_run.learning.timeline import Timeline
+from epl_run.model import Error
 from epl_run.system import clock
 from epl_run.toolchains import lines
 from epl_run.toolchains.invocation import Invocation
@@ -17,6 +18,7 @@ _LINE_EDITORS = ("sd ", "ed ", "ex ")
 _ENDS_WITH_OUTSIDE_PATH = r" [/~]\S*$"
 # The name of a script or program such as "run_tests.sh", "test_cart" and "build.sh".
 _TESTING_OR_BUILDING_NAME = r"(?:^|[_.-])(?:(?:re)?build|compile|(?:run|unit)?tests?|specs?|check|a\.out)(?:$|[_.-])"
+_GIT_WORDS = r"\b(?:git|(?:un)?commit\w*|stash\w*|unstaged|untracked|dirty|branch|tags?)\b"
 
 
 def candidates(timeline: Timeline, span: Span, mended: int) -> list[str]:
@@ -25,8 +27,8 @@ def candidates(timeline: Timeline, span: Span, mended: int) -> list[str]:
     last_shown = timeline.runs[span.last].started
     next_run = timeline.run_at(mended)
     stop = next_run.started if next_run else clock.now()
-    recent = _steps_between(timeline, last_shown, stop, span.last, mended)
-    earlier = _steps_between(timeline, first_shown, last_shown, span.first, mended)
+    recent = _steps_between(timeline, span.error, last_shown, stop, span.last, mended)
+    earlier = _steps_between(timeline, span.error, first_shown, last_shown, span.first, mended)
     if timeline.changes(span.last, mended):
         # It did not help last time, so this time the edit did: the person runs it out of habit.
         recent = [line for line in recent if line not in earlier]
@@ -42,14 +44,16 @@ def tried_in_vain(timeline: Timeline, span: Span) -> list[str]:
     may_be_fix = candidates(timeline, span, span.last + 1)
     first_shown = timeline.runs[span.first].started
     last_shown = timeline.runs[span.last].started
-    typed = _steps_between(timeline, first_shown, last_shown, span.first, timeline.now)
+    typed = _steps_between(timeline, span.error, first_shown, last_shown, span.first, timeline.now)
     return [line for line in typed if line not in may_be_fix]
 
 
-def _steps_between(timeline: Timeline, start: float, stop: float, since: int, until: int) -> list[str]:
+def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, since: int, until: int) -> list[str]:
     """Return the commands of that time, less those that only go with the edits between the moments given."""
     own_keys = {Invocation(run.command).key for run in timeline.runs}
     typed = [line for line in timeline.typed_commands(start, stop) if not _is_a_rerun(line, own_keys)]
+    if not _is_about_git(error):
+        typed = [line for line in typed if not _only_moves_work(line)]
     if not typed or not timeline.changes(0, timeline.now):
         return typed
     typed = [line for line in typed if not _shows_in_the_diff(line)]
@@ -68,7 +72,16 @@ def _shows_in_the_diff(line: str) -> bool:
     edits_in_place = line.startswith(_LINE_EDITORS) or re.match(_IN_PLACE_FLAG, line) is not None
     if edits_in_place:
         return not re.search(_ENDS_WITH_OUTSIDE_PATH, line)
+    return _only_moves_work(line)
+
+
+def _only_moves_work(line: str) -> bool:
     return all(invocation.moves_work for invocation in _acting_commands(line))
+
+
+def _is_about_git(error: Error) -> bool:
+    """A commit or a tag changes no file, and still mends an error such as "Git working directory not clean"."""
+    return error.category == "git" or re.search(_GIT_WORDS, error.message.lower()) is not None
 
 
 def _only_tries_the_edits(line: str, edited: set[str]) -> bool:

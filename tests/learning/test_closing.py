@@ -63,6 +63,27 @@ def test_the_same_tests_from_another_folder(sandbox):
     assert (sandbox.only_fix()["files"], project.ask("status")) == (["tests/test_a.py"], [])
 
 
+def test_a_stricter_try_that_failed_alike_does_not_keep_the_cycle_open(sandbox, failed):
+    failed.fails("pytest", "-W", "error")
+    failed.write({"cart.py": TOTAL.format("sum")})
+    failed.passes("pytest")
+    assert (len(sandbox.fixes()), failed.ask("status")) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("report", "is_closed"),
+    [("./a.go:1:1: undefined: x", True), ("--- FAIL: TestA (0.00s)\n    a_test.go:1: got 1, want 2", False)],
+)
+def test_a_pass_with_no_tests_closes_no_cycle_of_a_failed_test(sandbox, report, is_closed):
+    """A script stands in for go, which the tests do not install."""
+    project = sandbox.project(files={"go.mod": "module a\n", "go": f"#!/bin/sh\necho '{report}'; exit 1\n"})
+    project.sh("chmod +x go")
+    project.fails("./go", "test")
+    project.write({"go": "#!/bin/sh\necho '?   \ta\t[no test files]'\n"})
+    project.passes("./go", "test")
+    assert (project.ask("status") == []) == is_closed
+
+
 def test_a_branch_made_from_the_failing_state_carries_the_cycle(sandbox):
     project = sandbox.project(files={"app.py": BROKEN}, git=True)
     project.fails(*APP)

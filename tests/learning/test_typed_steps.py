@@ -75,3 +75,20 @@ def test_a_step_that_is_taken_before_every_run_is_no_part_of_an_edit(sandbox):
     note(project, "./prepare.sh")
     project.now_passes()
     assert sandbox.only_fix()["commands"] == []
+
+
+@pytest.mark.parametrize(("error", "fixes"), [(ERROR, 0), ("error: 2 files have uncommitted changes", 1)])
+def test_a_commit_mends_only_an_error_about_git(sandbox, error, fixes):
+    project = sandbox.project()
+    project.fail_with(error)
+    note(project, "git add -A && git commit -m Save")
+    project.now_passes()
+    assert len(sandbox.fixes()) == fixes
+
+
+def test_a_dropped_flag_is_not_added_to_an_edit(sandbox):
+    project = sandbox.project(files={"Makefile": "all:\n\t@test -s a.dat\n", "a.dat": ""})
+    project.fails("make", "MODE=debug")
+    project.write({"a.dat": "1\n"})
+    project.passes("make")
+    assert sandbox.only_fix()["commands"] == []
