@@ -115,7 +115,7 @@ def _close_cycle(project: Project, words: str | None) -> list[Learned]:
         timeline = passing.timeline_of(cycle, settings)
         if not words and not any(lesson.is_fix for lesson in attribution.lessons(timeline)):
             raise Problem('nothing has changed since the failure; say what mended it with --fix "..."')
-        return closing.close(cycle, timeline, words)
+        return closing.close(cycle, timeline, words).learned
 
 
 def _is_on_this_line_of_work(cycle: Cycle, settings: Config) -> bool:

@@ -23,15 +23,20 @@ class Learned(NamedTuple):
     fix: Fix | None  # None if the error went away by itself
 
 
-def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> list[Learned]:
+class Closed(NamedTuple):
+    cycle_id: str
+    learned: list[Learned]
+    resolution: str  # how it ended, as the log has it
+
+
+def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
     """Store a cycle's fixes, and end it only once they are safe. `words` are the person's own, for the latest error."""
     all_lessons = attribution.lessons(timeline)
     lessons = all_lessons
     if not words:
         all_lessons = [lesson for lesson in lessons if not git_history.gave_up(timeline, lesson)]
         if lessons and not all_lessons:
-            discarding.discard(cycle, "The work was given up")
-            return []
+            return Closed(cycle.id, [], discarding.discard(cycle, "The work was given up"))
         lessons = worth_storing(cycle, timeline, all_lessons)
     fixes = [fix_from(lesson, timeline) for lesson in lessons]
     if words:
@@ -39,12 +44,13 @@ def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> list[Le
         fixes[position] = _in_own_words(words, fixes[position], lessons[position].error, cycle)
 
     cycle, learned = _store(cycle, lessons, fixes)
-    severity = _log_closing(cycle, timeline, all_lessons, learned)
+    resolution = review.resolution(timeline, all_lessons, _fixes_of(learned))
+    severity = _log_closing(cycle, timeline, all_lessons, learned, resolution)
     cycles.close(cycle)
     _tell_other_cycles(cycle, lessons)
     if severity == "critical" or any(_may_earn_guardrail(entry) for entry in learned):
         recurring.learn_by_fingerprint(fingerprint(cycle.first.errors[0], cycle.first.command))
-    return learned
+    return Closed(cycle.id, learned, resolution.text)
 
 
 def store_while_open(cycle: Cycle, timeline: Timeline, lessons: list[Lesson]) -> list[Learned]:
@@ -120,14 +126,15 @@ def _save(store: PatternStore, pattern: Pattern, fix: Fix | None, credited: set[
     return Learned(store.save(pattern), fix)
 
 
-def _log_closing(cycle: Cycle, timeline: Timeline, lessons: list[Lesson], learned: list[Learned]) -> str:
+def _log_closing(
+    cycle: Cycle, timeline: Timeline, lessons: list[Lesson], learned: list[Learned], resolution: review.Resolution
+) -> str:
     """Add the cycle's end to the history, and return its severity."""
-    fixes = [entry.fix for entry in learned if entry.fix]
+    fixes = _fixes_of(learned)
     taught_while_open = len(cycle.patterns) > len(learned)
     ended = review.ended_at(timeline)
     is_saved_by_hand = timeline.passing_run is None
     facts = review.review(timeline, lessons, ended, cycle.dropped_attempts)
-    resolution = review.resolution(timeline, lessons, fixes)
     if resolution.is_test_first:
         # Building a feature to meet a new test is no mistake.
         facts |= {"severity": "minor", "taxonomy": None, "removed": None}
@@ -142,9 +149,21 @@ def _log_closing(cycle: Cycle, timeline: Timeline, lessons: list[Lesson], learne
         fixed=bool(fixes) or taught_while_open,
         flaky=resolution.is_flaky or None,
         resolution=resolution.text,
+        command_folders=_command_folders(fixes) or None,
         **facts,
     )
     return str(facts["severity"])
+
+
+def _fixes_of(learned: list[Learned]) -> list[Fix]:
+    return [entry.fix for entry in learned if entry.fix]
+
+
+def _command_folders(fixes: list[Fix]) -> dict[str, str]:
+    folders = {}
+    for fix in fixes:
+        folders |= {command.line: command.stored_folder for command in fix.placed_commands}
+    return folders
 
 
 def _tell_other_cycles(teacher: Cycle, lessons: list[Lesson]) -> None:

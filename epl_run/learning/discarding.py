@@ -10,8 +10,9 @@ from epl_run.store.undo_log import Applied
 from epl_run.system import clock
 
 
-def discard(cycle: Cycle, reason: str) -> None:
-    """Close the cycle. The log keeps it with the reason, and it counts towards no guardrail. Hold the lock."""
+def discard(cycle: Cycle, reason: str) -> str:
+    """Close the cycle, and return what the log says of it. It counts towards no guardrail. Hold the lock."""
+    resolution = f"{reason}; nothing was learned"
     spool.add(
         "cycle",
         id=cycle.id,
@@ -20,9 +21,10 @@ def discard(cycle: Cycle, reason: str) -> None:
         closed=clock.now(),
         discarded=True,
         severity="minor",
-        resolution=f"{reason}; nothing was learned",
+        resolution=resolution,
     )
     cycles.close(cycle)
+    return resolution
 
 
 def drop_attempts(cycle: Cycle, dropped: Sequence[Attempt], reason: str) -> None:

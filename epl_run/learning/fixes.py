@@ -43,6 +43,7 @@ def fix_from(lesson: Lesson, timeline: Timeline) -> Fix | None:
         files=paths,
         commands=tuple(lesson.commands),
         command_folders=_folders_of_commands(lesson, timeline),
+        base_commit=timeline.snapshots[lesson.start].heads.get("") or "",
         tried=tuple(lesson.tried),
         notes=notes,
         diff=diff,

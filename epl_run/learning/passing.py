@@ -1,6 +1,6 @@
 """A run has passed: close the cycles that it settles, and learn from the failed tests that it shows to be mended."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from epl_run.changes import journal
 from epl_run.changes.snapshot import Snapshots
 from epl_run.config import Config
 from epl_run.learning import attribution, closing, git_history, mistyped, settling
-from epl_run.learning.closing import Learned
+from epl_run.learning.closing import Closed, Learned
 from epl_run.learning.failing import MAX_ERRORS_LEARNED
 from epl_run.learning.named_files import named_by_runs
 from epl_run.learning.timeline import Timeline
@@ -23,7 +23,7 @@ from epl_run.toolchains.invocation import Invocation
 
 
 class Outcome(NamedTuple):
-    closed: list[Cycle]
+    closed: list[Closed]
     learned: list[Learned]
 
 
@@ -72,23 +72,22 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
     with cycles.locked(project):
         mistyped.forget_those_put_right(project, passed.run)
         earlier = [cycle for cycle in cycles.of_project(project) if cycle.latest.started <= passed.run.started]
+        covered = [cycle for cycle in earlier if passed.settles(cycle)]
         # A cycle that ends has the better record of a test that two cycles share, so it teaches first.
-        settled = [cycle for cycle in earlier if passed.settles(cycle)]
-        for listed in settled + [cycle for cycle in earlier if cycle not in settled]:
-            # Each cycle tells the others what it has stored, so each is read afresh.
-            cycle = cycles.reloaded(listed)
-            if cycle and listed in settled:
-                _close(cycle, passed, config, outcome)
-            elif cycle:
-                outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
+        for cycle in _each_afresh(covered):
+            timeline = timeline_of(cycle, config, passed.run)
+            if git_history.carries_cycle(cycle.branch, timeline):
+                closed = closing.close(cycle, timeline)
+                outcome.closed.append(closed)
+                outcome.learned.extend(closed.learned)
+        for cycle in _each_afresh([cycle for cycle in earlier if cycle not in covered]):
+            outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
     return outcome
 
 
-def _close(cycle: Cycle, passed: Pass, config: Config, outcome: Outcome) -> None:
-    timeline = timeline_of(cycle, config, passed.run)
-    if git_history.carries_cycle(cycle.branch, timeline):
-        outcome.learned.extend(closing.close(cycle, timeline))
-        outcome.closed.append(cycle)
+def _each_afresh(listed: list[Cycle]) -> Iterator[Cycle]:
+    """Each cycle tells the others what it has stored, so each is read again when its turn comes."""
+    return filter(None, map(cycles.reloaded, listed))
 
 
 def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config) -> list[Learned]:

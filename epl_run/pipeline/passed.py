@@ -19,9 +19,9 @@ def after_pass(subject: Subject, observation: Observation) -> Report:
     output = cache(lambda: "\n".join(clean_lines(observation.output)))
     passed = passing.Pass(run_of(subject, observation), output)
     closed, learned = passing.learn_from(subject.project, passed, subject.config)
-    report = Report(learned=learned)
+    report = Report(learned=learned, fruitless_ends=[each.resolution for each in closed if not each.learned])
     if closed:
-        report = report._replace(cycle_id=closed[0].id)
+        report = report._replace(cycle_id=closed[0].cycle_id)
     if not learned:
         return report
     try:

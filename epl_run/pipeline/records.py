@@ -71,6 +71,7 @@ class Report(NamedTuple):
     tracked_root: str | None = None  # the project whose changes are now tracked
     advice: Advice | None = None
     learned: Sequence[Learned] = ()
+    fruitless_ends: Sequence[str] = ()  # how each cycle ended that was closed with nothing stored
     antipatterns: AntipatternNews | None = None
     was_cut_short: bool = False  # whether Ctrl-C ended the bookkeeping
     trouble: Exception | None = None  # the first thing that went wrong in epl itself

@@ -57,6 +57,7 @@ def _what_was_seen(report: Report) -> list[str]:
             messages.append(f"learned {pattern.fix_id(fix)}: {fix.summary}")
         else:
             messages.append("passed with nothing changed: no fix stored")
+    messages += [f"closed with no new fix: {resolution}" for resolution in report.fruitless_ends]
     return messages
 
 

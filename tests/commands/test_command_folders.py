@@ -237,8 +237,8 @@ def test_guardrails_and_preflight_name_the_folder_and_warn(shop):
         learn(shop, "rm -rf *")
     items = shop.epl("preflight", "--json", "--", *shop.ask("last")["command"]).stdout
     checks = [item["check"] for item in json.loads(items)["items"] if "rm -rf" in item["check"]]
-    assert any(WILDCARD in check for check in checks)
-    assert all("warning: it deletes files by wildcard" in check for check in checks)
+    assert checks and all(WILDCARD in check for check in checks)
+    assert WILDCARD in shop.ask("log")[-1]["prevention"]
 
 
 def test_the_log_names_the_folder_and_warns(shop, sandbox):

@@ -75,6 +75,14 @@ def test_giving_up_three_times_makes_no_guardrail(sandbox):
     assert (len(sandbox.fixes()), project.ask("guard")) == (1, [])
 
 
+def test_verbose_says_why_nothing_was_stored(sandbox):
+    project = sandbox.project(files={"app.py": MENDED}, git=True)
+    project.write({"app.py": BROKEN})
+    project.fails(*APP)
+    project.sh("git restore app.py")
+    assert "closed with no new fix: The work was given up" in project.epl("run", "-v", "--", *APP).stderr
+
+
 def test_discard_drops_the_latest_cycle(sandbox):
     project = sandbox.project(files={"app.py": BROKEN})
     project.fails("false")

@@ -90,7 +90,8 @@ def test_an_earlier_mend_that_was_undone_is_not_the_commit(sandbox):
 def test_the_commit_that_first_wrote_a_restored_line_is_not_the_commit(sandbox):
     shop = sandbox.project(files={"app.py": BROKEN}, git=True)
     shop.write({"app.py": MENDED})
-    shop.sh("GIT_COMMITTER_DATE='2001-01-01 12:00' git commit -qam 'Write the orders as JSON'")
+    # Its date does not show that it came before the failure, as when both fall in one second.
+    shop.sh('GIT_COMMITTER_DATE="@$(($(date +%s) + 60)) +0000" git commit -qam "Write the orders as JSON"')
     shop.write({"app.py": BROKEN})
     shop.cycle(APP, {"app.py": MENDED})
     assert subject_in(shop) is None

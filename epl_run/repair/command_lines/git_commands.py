@@ -4,12 +4,13 @@ import os
 import re
 import shlex
 
-from epl_run.project import Project
+from epl_run.project import DETACHED, Project
 from epl_run.repair import whereabouts
 from epl_run.repair.command_lines import other_names, scripts
 from epl_run.repair.command_lines.steps import Step, Word
 from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined
+from epl_run.system.git_command import ask
 
 _WITH_A_REMOTE = ("push", "pull", "fetch")
 _WITH_A_BRANCH = ("checkout", "switch", "merge", "rebase", "reset", "branch")
@@ -98,7 +99,7 @@ def _track_own_branch(situation: Situation, step: Step, word: Word, upstream_the
 
 def _current_branch(situation: Situation) -> str:
     branch = situation.workspace.project.branch()
-    if branch == "(detached)":
+    if branch == DETACHED:
         raise Contradicted("no branch is checked out here")
     if branch:
         return branch
@@ -120,12 +121,8 @@ def _check_branch(project: Project, word: Word) -> None:
 
 
 def _has_reference(project: Project, name: str) -> bool:
-    packed = _git_file(project, "packed-refs")
-    for folder in ("heads", "tags", "remotes", "remotes/origin"):
-        reference = f"refs/{folder}/{name}"
-        if _git_file(project, reference) or f" {reference}\n" in packed:
-            return True
-    return False
+    references = [f"refs/{folder}/{name}" for folder in ("heads", "tags", "remotes", "remotes/origin")]
+    return bool(ask(project.root, "show-ref", "--", *references))
 
 
 def _git_file(project: Project, name: str) -> str:
