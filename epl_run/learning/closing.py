@@ -160,7 +160,7 @@ def _fixes_of(learned: list[Learned]) -> list[Fix]:
 
 
 def _command_folders(fixes: list[Fix]) -> dict[str, str]:
-    folders = {}
+    folders: dict[str, str] = {}
     for fix in fixes:
         folders |= {command.line: command.stored_folder for command in fix.placed_commands}
     return folders
