@@ -73,7 +73,8 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
         # Nothing was done since the error last showed, so any edit may have been the fix.
         candidates = all_edits
     own_edits = without_their_fixes(rivals, candidates, clues)
-    relevant = relevance.select(clues, own_edits, commands)
+    earlier = [edit for edit in all_edits if recent and edit not in recent and edit.text_change not in claimed]
+    relevant = relevance.select(clues, own_edits, commands, earlier)
     if not span.was_first_error and not _has_its_own_fix(span.error, relevant, claimed):
         return None
 

@@ -94,15 +94,15 @@ class Clues:
             return False
         return self._is_named(edit.path) or bool(self._names & changed_names(edit).added)
 
+    def mentions(self, name: str) -> bool:
+        return name in self._names_nearby or name in self.error.message
+
     def only_goes_along(self, edit: Edit) -> bool:
         """Return whether the edit is of imports that serve another edit, and are not what the error is about."""
         if not changes_only_imports(edit):
             return False
         is_at_fault = bool(edit.removed) and self.is_at_fault_line(edit)
         return not is_at_fault and not self._names & changed_names(edit).added
-
-    def is_mere_layout(self, edit: Edit) -> bool:
-        return is_cosmetic(edit) and not changes_only_comments(edit)
 
     def _is_named(self, path: str) -> bool:
         return path in self.files or os.path.basename(path) in self.error.message

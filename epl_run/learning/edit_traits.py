@@ -10,7 +10,10 @@ from epl_run.syntax import outline
 from epl_run.syntax.tokens import identifiers, is_import
 
 # "print(total)", "console.log(total)" and "eprintln!(...)".
-_DEBUGGING_CALL = r"\s*(?:\w+\.)*(?:e?print\w*!?|log|debug|dbg!|puts|echo|breakpoint|var_dump)\b"
+DEBUGGING_CALL = (
+    r"\s*(?:(?:\w+\.)*(?:e?[pP]rint\w*|log|debug|debugger|dbg|puts|echo|breakpoint|var_dump)\b"
+    r"|console\.|fprintf\(stderr|std::cerr )"
+)
 
 
 class ChangedNames(NamedTuple):
@@ -59,7 +62,7 @@ def _indent(edit: Edit) -> str:
 
 def is_debugging(edit: Edit) -> bool:
     """Return whether the edit only adds prints, breakpoints and blank lines."""
-    return not edit.removed and all(re.match(_DEBUGGING_CALL, line) for line in added_code(edit))
+    return not edit.removed and all(re.match(DEBUGGING_CALL, line) for line in added_code(edit))
 
 
 def is_new_code(edit: Edit) -> bool:

@@ -10,7 +10,10 @@ from epl_run.model import Error, Place
 from epl_run.syntax import outline
 from epl_run.syntax.regex_table import Entry, RegexTable
 
+MAX_FILES_SEARCHED = 50
 _TEST_RUNNERS = ("pytest", "unittest", "jest", "vitest")
+# "it('adds', ...", "def test_total(" and "func TestTotal(".
+_TEST_HEADER = r"\bit[( ]|\b[tT]est\w*\("
 _TEST_MARKS = ("#[test]", "@Test")
 _DECORATORS = ("@", "#[", "[")
 
@@ -60,20 +63,18 @@ def title_of(error: Error) -> str:
 
 def header_of_test(error: Error, path: str, lines: list[str]) -> int | None:
     """Return the index of the line that opens the failed test, if it is in this file."""
-    for place in places_of(error):
-        if place.file == path and place.line and place.line <= len(lines):
-            header = outline.enclosing(lines, place.line - 1)
-            if header is not None and _may_open_test(error, path, lines[header]):
+    title = title_of(error)
+    places = [place.line - 1 for place in places_of(error) if place.file == path and place.line]
+    headers = [outline.enclosing(lines, index) for index in places if index < len(lines)]
+    on_the_stack = [header for header in headers if header is not None]
+    for header in on_the_stack:
+        if title and _has_title(title, lines[header]):
+            return header
+    if kinds.is_test(path):
+        for header in on_the_stack:
+            if re.search(_TEST_HEADER, lines[header]):
                 return header
-    if error.file == path or kinds.is_test(path):
-        return _line_with_title(title_of(error), lines)
-    return None
-
-
-def _may_open_test(error: Error, path: str, line: str) -> bool:
-    if title := title_of(error):
-        return _has_title(title, line)
-    return kinds.is_test(path) and re.search(r"(?i)\bit\b|test", line) is not None
+    return _line_with_title(title, lines)
 
 
 def _line_with_title(title: str, lines: list[str]) -> int | None:
@@ -91,8 +92,10 @@ def is_put_out_of_action(error: Error, edits: list[Edit]) -> bool:
     """Return whether the edits delete, skip or empty the failed test. A pass then says nothing of any edit."""
     if not is_failed_test(error):
         return False
-    changes = dict.fromkeys(edit.change for edit in edits if _may_hold_test(error, edit.change.old_path))
-    for change in changes:
+    changes = [
+        change for change in dict.fromkeys(edit.change for edit in edits) if _may_hold_test(error, change.old_path)
+    ]
+    for change in changes[:MAX_FILES_SEARCHED]:
         header = header_of_test(error, change.old_path, old_code(change).lines)
         own_edits = [edit for edit in edits if edit.change is change]
         if header is not None and _disables(change, header, own_edits):

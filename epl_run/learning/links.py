@@ -4,16 +4,25 @@ import re
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit, are_adjacent
-from epl_run.learning.edit_code import added_code, is_cosmetic, moves_a_comments_end, removed_code
+from epl_run.learning.edit_code import (
+    added_code,
+    changes_only_comments,
+    is_cosmetic,
+    moves_a_comments_end,
+    removed_code,
+)
 from epl_run.learning.edit_traits import (
     ChangedNames,
     brackets_opened,
+    changed_code,
     changed_names,
     changes_only_imports,
     definitions_touched,
+    enclosing_header,
     module_names,
     stands_apart,
 )
+from epl_run.learning.side_work import imports_only_types, renames_a_local
 from epl_run.syntax import languages, outline
 
 MAX_EDITS_FOLLOWED = 500
@@ -32,6 +41,26 @@ def with_linked_edits(kept: list[Edit], candidates: list[Edit]) -> list[Edit]:
         links = Links(kept)
         kept = kept + [edit for edit in others if links.lead_to(edit)]
     return kept
+
+
+def with_what_they_rest_on(kept: list[Edit], edits: list[Edit]) -> list[Edit]:
+    """Add the edits that change no behaviour, but without which the kept ones would not read or run as they do."""
+    paths = {edit.path for edit in kept}
+    beside = [edit for edit in edits if edit.path in paths and not changes_only_comments(edit)]
+    kept = with_linked_edits(kept, [edit for edit in beside if is_cosmetic(edit)])
+    used = outline.names_in([line for edit in kept[:MAX_EDITS_FOLLOWED] for line in changed_code(edit)])
+    already = set(kept)
+    others = [edit for edit in beside if edit not in already]
+    renamings = [edit for edit in others if _renames_any(edit, used, kept)]
+    imports = [edit for edit in others if changed_names(edit).added & used and imports_only_types(edit)]
+    return kept + renamings + imports
+
+
+def _renames_any(edit: Edit, names: set[str], kept: list[Edit]) -> bool:
+    changed = changed_names(edit)
+    if names.isdisjoint(changed.added | changed.removed) or not renames_a_local(edit):
+        return False
+    return any(other.path == edit.path and enclosing_header(other) == enclosing_header(edit) for other in kept)
 
 
 class Links:
@@ -98,9 +127,19 @@ def with_matching_brackets(kept: list[Edit], all_edits: list[Edit]) -> list[Edit
     return balanced
 
 
+def _is_among(edit: Edit, kept: list[Edit]) -> bool:
+    """Return whether the edit, or a piece of it, has been kept."""
+    for other in kept:
+        overlaps = other.new_start < edit.new_stop and edit.new_start < other.new_stop
+        if other == edit or (other.change is edit.change and overlaps):
+            return True
+    return False
+
+
 def _other_ends_of_comments(kept: list[Edit], all_edits: list[Edit]) -> list[Edit]:
     paths = {edit.path for edit in kept[:MAX_EDITS_FOLLOWED] if moves_a_comments_end(edit)}
-    return [edit for edit in all_edits if edit.path in paths and moves_a_comments_end(edit) and edit not in kept]
+    ends = [edit for edit in all_edits if edit.path in paths and moves_a_comments_end(edit)]
+    return [edit for edit in ends if not _is_among(edit, kept)]
 
 
 def _edit_that_balances(path: str, kept: list[Edit], all_edits: list[Edit]) -> Edit | None:
@@ -108,6 +147,6 @@ def _edit_that_balances(path: str, kept: list[Edit], all_edits: list[Edit]) -> E
     if opened == 0:
         return None
     for edit in all_edits:
-        if edit.path == path and edit not in kept and brackets_opened(edit) == -opened:
+        if edit.path == path and not _is_among(edit, kept) and brackets_opened(edit) == -opened:
             return edit
     return None

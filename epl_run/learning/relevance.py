@@ -1,16 +1,19 @@
 """Which of the edits and commands between a failure and a pass bear on an error."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
-from epl_run.learning import failed_tests, side_work
+from epl_run.learning import failed_tests, side_work, suspects
 from epl_run.learning.clues import MAX_EDITS_WEIGHED, Clues, Evidence
-from epl_run.learning.edit_code import is_cosmetic
+from epl_run.learning.edit_code import is_cosmetic, new_code
 from epl_run.learning.edit_traits import is_new_code
-from epl_run.learning.links import with_linked_edits
+from epl_run.learning.links import with_linked_edits, with_what_they_rest_on
+from epl_run.learning.pieces import pieces_of, whole_again
 from epl_run.learning.settings_files import is_settings, needed_settings
 from epl_run.syntax import languages
+from epl_run.syntax.words import has_word
 
 
 class Relevant(NamedTuple):
@@ -19,30 +22,80 @@ class Relevant(NamedTuple):
     evidence: Evidence  # the strongest for any of them
 
 
-def select(clues: Clues, edits: list[Edit], commands: list[str]) -> Relevant:
-    """Return the edits and commands that make up an error's fix. Where it points at none, all that could be are."""
-    if failed_tests.is_put_out_of_action(clues.error, edits[:MAX_EDITS_WEIGHED]):
-        return Relevant([], [], Evidence.NONE)
+_NOTHING = Relevant([], [], Evidence.NONE)
+
+
+def select(clues: Clues, edits: list[Edit], commands: list[str], earlier: Sequence[Edit] = ()) -> Relevant:
+    """Return the edits and commands that make up an error's fix.
+
+    The error outlasted the `earlier` edits, so those that are not among `edits` count only as parts of one that is.
+    """
+    if failed_tests.is_put_out_of_action(clues.error, edits):
+        return _NOTHING
+    pieces = {edit: pieces_of(edit) for edit in [*edits[:MAX_EDITS_WEIGHED], *earlier[:MAX_EDITS_WEIGHED]]}
+
+    def in_pieces(whole: Sequence[Edit]) -> list[Edit]:
+        return [piece for edit in whole for piece in pieces.get(edit, [edit])]
+
+    relevant = _select_pieces(clues, in_pieces(edits), commands, in_pieces(earlier))
+    kept = with_what_they_rest_on(relevant.edits, in_pieces(list(pieces)))
+    return relevant._replace(edits=whole_again(kept, pieces))
+
+
+def _select_pieces(clues: Clues, edits: list[Edit], commands: list[str], earlier: list[Edit]) -> Relevant:
     edit_evidence = _weigh_edits(clues, _candidates(clues, edits))
     command_evidence = {line: clues.command_evidence(line) for line in commands}
     best_of_edits = max(edit_evidence.values(), default=Evidence.NONE)
     best_of_commands = max(command_evidence.values(), default=Evidence.NONE)
     best = max(best_of_edits, best_of_commands)
-    if best == Evidence.NONE:
-        return Relevant(_with_layout_beside(list(edit_evidence), clues, edits), commands, best)
+    mended_by_command = best_of_commands > best_of_edits
 
-    kept = _relevant_edits(clues, edit_evidence, best, mended_by_command=best_of_commands > best_of_edits)
-    kept = _with_layout_beside(kept, clues, edits)
-    is_explained = best >= Evidence.NEAR or (clues.error.category == "build" and bool(kept))
+    is_open_question = bool(edit_evidence) and best < Evidence.DIRECT and not mended_by_command
+    if is_open_question and failed_tests.is_failed_test(clues.error):
+        kept = _fix_of_a_test(clues, list(edit_evidence), earlier)
+        if not kept:
+            return _NOTHING
+    elif best == Evidence.NONE:
+        kept = list(edit_evidence)
+    else:
+        kept = _relevant_edits(clues, edit_evidence, best, mended_by_command)
+    is_explained = best >= Evidence.NEAR or (best > Evidence.NONE and clues.error.category == "build" and bool(kept))
     return Relevant(kept, _likeliest_commands(command_evidence, is_explained), best)
+
+
+def _fix_of_a_test(clues: Clues, edits: list[Edit], earlier: list[Edit]) -> list[Edit]:
+    possible = [edit for edit in earlier[:MAX_EDITS_WEIGHED] if not clues.rules_out(edit)]
+    more = [edit for edit in possible if not _is_unlikely(edit, clues, possible + edits)]
+    kept = suspects.choose(clues, edits + _not_among(edits, more), set(earlier))
+    if not kept:
+        return []
+    return kept + _settings_needed(clues, kept, edits, mended_by_command=False)
 
 
 def _candidates(clues: Clues, edits: list[Edit]) -> list[Edit]:
     """Leave out what cannot be the fix, and what seldom is, unless that is all."""
     weighed, unweighed = edits[:MAX_EDITS_WEIGHED], edits[MAX_EDITS_WEIGHED:]
     possible = [edit for edit in weighed if not clues.rules_out(edit)]
-    likely = [edit for edit in possible if not clues.is_side_work(edit)]
+    likely = [edit for edit in possible if not _is_unlikely(edit, clues, possible)]
     return (likely or possible) + unweighed
+
+
+def _is_unlikely(edit: Edit, clues: Clues, edits: list[Edit]) -> bool:
+    return clues.is_side_work(edit) or _is_unused(edit, clues, edits)
+
+
+def _is_unused(edit: Edit, clues: Clues, edits: list[Edit]) -> bool:
+    """Return whether the edit adds a function that neither the error nor any changed file mentions."""
+    name = side_work.new_function(edit)
+    if name is None or clues.mentions(name):
+        return False
+    for change in {other.change for other in edits}:
+        lines = new_code(change).lines
+        if change is edit.change:
+            lines = lines[: edit.new_start] + lines[edit.new_stop :]
+        if has_word("".join(lines), name):
+            return False
+    return True
 
 
 def _relevant_edits(
@@ -65,12 +118,6 @@ def _with_code_under_test_first(kept: list[Edit], evidence: dict[Edit, Evidence]
         return evidence[edit] >= Evidence.NEAR and not kinds.is_test(edit.path)
 
     return sorted(kept, key=is_suspect_code, reverse=True)
-
-
-def _with_layout_beside(kept: list[Edit], clues: Clues, edits: list[Edit]) -> list[Edit]:
-    """Add the blank lines and the new indentation that belong with the kept edits."""
-    layout = [edit for edit in edits[:MAX_EDITS_WEIGHED] if clues.is_mere_layout(edit)]
-    return with_linked_edits(kept, layout)
 
 
 def _weigh_edits(clues: Clues, edits: list[Edit]) -> dict[Edit, Evidence]:
@@ -109,8 +156,6 @@ def _may_matter(edit: Edit, clues: Clues, best: Evidence, mended_by_command: boo
 
 
 def _settings_needed(clues: Clues, kept: list[Edit], candidates: list[Edit], mended_by_command: bool) -> list[Edit]:
-    if not kept and not mended_by_command:
-        return []
     rest = _not_among(kept, candidates)
     needed = needed_settings(clues.error, kept, rest)
     # A lockfile goes with the command, or the edit of a manifest, that changed it.

@@ -5,7 +5,7 @@ import re
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_code import added_code, is_cosmetic, new_code, old_code, removed_code
-from epl_run.learning.edit_traits import changed_code, changes_only_imports, enclosing_header, is_debugging
+from epl_run.learning.edit_traits import changed_code, enclosing_header, is_debugging
 from epl_run.syntax import comments, languages, names, outline, roles, trees
 from epl_run.syntax.nodes import Node
 from epl_run.syntax.tokens import identifiers, tokens
@@ -16,6 +16,10 @@ _METADATA_KEY = r"""\s*["']?(?:version|description|authors?|license|keywords|hom
 _VERSION_LINE = r"""(?i)(?:\w+ )*_*(?:\w+_)?version_*(?:\s*:[^=]*)?\s*=?\s*["']v?\d+\.\d"""
 _SIDE_FOLDER = r"(?:^|/)_?(?:docs?|examples?|samples?|demos?|bench(?:es|marks?)?|website|changelog\.d|news)/"
 _WITH_TYPE_HINTS = (".py", ".ts", ".tsx", ".mts", ".cts")
+_CLOSING = ("{", "}", ")", "end")
+_CALLED_UNNAMED = r"__\w+__|main|init|TestMain|pytest_\w+|(?i:set_?up|tear_?down)\w*"
+_IMPORT_OF_TYPES = r"from typing import |import typing|import type "
+_HOLDERS_OF_HINTS = ("function_definition", "typed_parameter", "typed_default_parameter", "assignment")
 _TYPE_NODES = ("type", "type_annotation")
 
 
@@ -27,7 +31,7 @@ def cannot_change_behaviour(edit: Edit) -> bool:
         return True
     if len(changed_code(edit)) > MAX_LINES_COMPARED:
         return False
-    return _renames_a_local(edit) or _changes_only_hints(edit) or _only_quiets_a_checker(edit)
+    return renames_a_local(edit) or _changes_only_hints(edit) or _only_quiets_a_checker(edit)
 
 
 def is_seldom_a_fix(edit: Edit) -> bool:
@@ -35,7 +39,24 @@ def is_seldom_a_fix(edit: Edit) -> bool:
         return True
     if edit.of_file or not changed_code(edit):
         return False
-    return changes_only_metadata(edit) or (is_debugging(edit) and bool(languages.of_file(edit.path)))
+    if changes_only_metadata(edit) or imports_only_types(edit):
+        return True
+    return is_debugging(edit) and bool(languages.of_file(edit.path))
+
+
+def new_function(edit: Edit) -> str | None:
+    """Return the name of the one top-level function that the edit adds, unless something may call it unnamed."""
+    lines = added_code(edit)
+    if edit.removed or edit.of_file or not lines:
+        return None
+    if outline.indent_of(lines[0]) or not outline.opens_a_function(lines[0]):
+        return None
+    has_more = any(not outline.indent_of(line) and not line.startswith(_CLOSING) for line in lines[1:])
+    is_method = lines[0].startswith("func (") or "::" in lines[0].partition("(")[0]
+    name = re.search(r"(\w+) ?[(<]", lines[0])
+    if has_more or is_method or not name or re.fullmatch(_CALLED_UNNAMED, name[1]):
+        return None
+    return name[1]
 
 
 def changes_only_metadata(edit: Edit) -> bool:
@@ -45,10 +66,10 @@ def changes_only_metadata(edit: Edit) -> bool:
     return not edit.of_file and all(re.match(expression, line) for line in changed_code(edit))
 
 
-def _renames_a_local(edit: Edit) -> bool:
+def renames_a_local(edit: Edit) -> bool:
     old, new = tokens("".join(removed_code(edit))), tokens("".join(added_code(edit)))
     header = enclosing_header(edit)
-    if len(old) != len(new) or header is None:
+    if len(old) != len(new) or old == new or header is None:
         return False
     renamed = {(before, after) for before, after in zip(old, new, strict=True) if before != after}
     return all(_is_renamed_throughout(edit, header, before, after) for before, after in renamed)
@@ -82,11 +103,13 @@ def _is_local(definition: Node) -> bool:
     return not names.is_parameter(definition) and not names.is_imported(definition)
 
 
+def imports_only_types(edit: Edit) -> bool:
+    return not edit.of_file and all(re.match(_IMPORT_OF_TYPES, line) for line in changed_code(edit))
+
+
 def _changes_only_hints(edit: Edit) -> bool:
     if not edit.path.endswith(_WITH_TYPE_HINTS):
         return False
-    if changes_only_imports(edit):
-        return all(re.match(r"from typing import |import typing|import type ", line) for line in changed_code(edit))
     old = _tokens_without_hints(edit.change.old, edit.start, edit.stop, edit.path)
     new = _tokens_without_hints(edit.change.new, edit.new_start, edit.new_stop, edit.path)
     return bool(old) and old == new and _indents(removed_code(edit)[:1]) == _indents(added_code(edit)[:1])
@@ -113,7 +136,7 @@ def _tokens_without_hints(lines: list[str], start: int, stop: int, path: str) ->
 
 
 def _leads_to_a_hint(node: Node) -> bool:
-    return node.kind in (":", "->") and node.parent is not None and bool(node.parent.child("type", "return_type"))
+    return node.kind in (":", "->") and node.parent is not None and node.parent.kind in _HOLDERS_OF_HINTS
 
 
 def _only_quiets_a_checker(edit: Edit) -> bool:

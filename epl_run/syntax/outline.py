@@ -99,18 +99,18 @@ def enclosing(lines: list[str], index: int, indent: str | None = None) -> int | 
     Give `indent` for a line that is yet to be inserted there.
     """
     if indent is None and index < len(lines):
-        if _opens_a_function(lines[index]):
+        if opens_a_function(lines[index]):
             return index
         indent = indent_of(lines[index])
     outermost = None
     for number in headers_above(lines, index, indent or ""):
-        if _opens_a_function(lines[number]):
+        if opens_a_function(lines[number]):
             return number
         outermost = number
     return outermost
 
 
-def _opens_a_function(line: str) -> bool:
+def opens_a_function(line: str) -> bool:
     return FUNCTION_HEADERS.compiled.match(line[:MAX_LINE_LENGTH].rstrip()) is not None
 
 

@@ -1,0 +1,103 @@
+"""The source of a project, as far as a pass has time to read it."""
+
+import os
+from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+
+from epl_run.changes import kinds
+from epl_run.changes.compare import FileChange
+from epl_run.changes.listing import walk
+from epl_run.learning.edit_traits import module_name
+from epl_run.project import Project, is_too_wide
+from epl_run.records.diffs import split_lines
+from epl_run.syntax import definitions, languages
+from epl_run.syntax.definitions import Definition
+from epl_run.syntax.tokens import identifiers
+from epl_run.system import files
+
+MAX_FOLDERS_SEARCHED = 300
+MAX_FILE_BYTES = 500_000
+MAX_BYTES_READ = 800_000
+_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
+
+
+class Sources:
+    """The definitions of a project's files, as they are now, by name."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, Definition] = {}
+        self.lines: dict[str, list[str]] = {}
+        self._by_name: dict[str, list[Definition]] = defaultdict(list)
+        self._families: dict[str, str | None] = {}
+        self._words: dict[str, set[str]] = {}
+
+    def add(self, path: str, lines: list[str]) -> None:
+        self.lines[path] = lines
+        self._families[path] = languages.family(languages.of_file(path))
+        self.files[path] = definitions.read(lines, path, _name_of_module(path))
+        for definition in self.files[path].walk():
+            self._by_name[definition.name].append(definition)
+
+    def named(self, name: str, user: str) -> list[Definition]:
+        """Return what a name may mean in a file. Code in another language can only be named as a file."""
+        namesakes = self._by_name.get(name, [])
+        family = self._families[user]
+        return [other for other in namesakes if other.kind == "file" or self._families[other.path] == family]
+
+    def mentions(self, path: str, word: str) -> bool:
+        if path not in self._words:
+            self._words[path] = identifiers("".join(self.lines[path]))
+        return word in self._words[path]
+
+
+def _name_of_module(path: str) -> str:
+    name = module_name(path)
+    folder = os.path.dirname(path)
+    if name in _FOLDER_MODULES and folder:
+        return module_name(folder)
+    return name
+
+
+@lru_cache(maxsize=4)
+def read_sources(project: Project | None, changes: tuple[FileChange, ...], named: tuple[str, ...]) -> Sources:
+    """Read the changed files, the named ones, and then others in their languages until there is no more room."""
+    sources = Sources()
+    room = MAX_BYTES_READ
+    for change in changes:
+        if room > 0:
+            sources.add(change.path, change.new)
+            room -= sum(map(len, change.new))
+    if project is None:
+        return sources
+    for path in (*named, *_other_paths(project, [*named, *sources.files])):
+        if path not in sources.files and (room > 0 or path in named):
+            text = _text_of(project, path)
+            sources.add(path, split_lines(text))
+            room -= len(text)
+    return sources
+
+
+def _text_of(project: Project, path: str) -> str:
+    with suppress(OSError):
+        return (files.read(project.path(path), MAX_FILE_BYTES) or b"").decode(errors="replace")
+    return ""
+
+
+def _other_paths(project: Project, known: list[str]) -> list[str]:
+    """Return the project's sources in the languages of the known files, those in the same folders first."""
+    if is_too_wide(project.root):
+        return []
+    families = {languages.family(languages.of_file(path)) for path in known} - {None}
+    paths = []
+    for folder, names in islice(walk(project), MAX_FOLDERS_SEARCHED):
+        paths += [folder + name for name in names if languages.family(languages.of_file(name)) in families]
+    folders = {os.path.dirname(path) for path in known}
+    wanted = [path for path in paths if not is_a_file_of_tests(path) and not kinds.is_probably_output(path)]
+    return sorted(wanted, key=lambda path: os.path.dirname(path) not in folders)
+
+
+def is_a_file_of_tests(path: str) -> bool:
+    """The helpers in a folder of tests do not count."""
+    return kinds.is_test(os.path.basename(path))

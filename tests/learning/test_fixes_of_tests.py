@@ -1,0 +1,236 @@
+"""A failed test's stack seldom reaches the code at fault. Its fix is told from other work all the same."""
+
+import pytest
+
+from edit_cases import added, edits_between, kept, paths
+from epl_run.learning import relevance
+from epl_run.learning.clues import Clues
+from epl_run.model import Error
+from epl_run.project import Project
+
+TEST = """\
+from shop import checkout
+
+
+def test_checkout():
+    order = [2, 3]
+    assert checkout(order) == 5
+
+
+def test_other():
+    assert checkout([]) == 0
+"""
+CART = """\
+RATE = 1
+
+
+def total(prices):
+    amount = max(prices)
+    return amount * RATE
+
+
+def weight(parcels):
+    heaviest = max(parcels)
+    return heaviest + 1
+"""
+FILES = {
+    "test_shop.py": TEST,
+    "shop.py": "from cart import total\n\n\ndef checkout(order):\n    return rounded(order)\n\n\n"
+    "def rounded(order):\n    cents = total(order)\n    return cents\n",
+    "cart.py": CART,
+    "mail.py": "def send():\n    return 1\n",
+    "pyproject.toml": 'dependencies = ["rich"]\n',
+    "web/cart.js": "function total() {\n  return 1;\n}\n",
+    "examples/shop.py": "def checkout():\n    return 1\n",
+}
+MENDED = CART.replace("max(prices)", "sum(prices)")
+MEND = "amount = sum(prices)"
+
+
+def failed(path, line, test, files):
+    source = files[path].split("\n")[line - 1]
+    return Error("assert 3 == 5", category="test", file=path, line=line, test=test, source=source, context=source)
+
+
+ERROR = failed("test_shop.py", 6, "test_checkout", FILES)
+
+
+@pytest.fixture
+def fix(tmp_path):
+    def choose(after, files=FILES, error=ERROR):
+        for path, text in (files | after).items():
+            if text is not None:
+                (tmp_path / path).parent.mkdir(exist_ok=True)
+                (tmp_path / path).write_text(text)
+        return kept(error, files, after, Project(str(tmp_path)))
+
+    return choose
+
+
+def changed(path, old, new):
+    text = MENDED if path == "cart.py" else FILES[path]
+    assert old in text
+    return {path: text.replace(old, new)}
+
+
+@pytest.mark.parametrize(
+    "other_work",
+    [
+        changed("mail.py", "1", "2"),
+        changed("cart.py", "+ 1", "+ 2"),
+        changed("web/cart.js", "1", "2"),
+        changed("examples/shop.py", "1", "2"),
+        changed("pyproject.toml", "rich", "textual"),
+        changed("test_shop.py", "== 0", "== 0.0"),
+        changed("shop.py", "cents", "pennies"),
+        changed("shop.py", "rounded(order):", "rounded(order: list[int]) -> int:"),
+        changed("shop.py", "total(order)", "total( order )"),
+        changed("shop.py", "return cents", "return cents  # type: ignore"),
+        changed("shop.py", "    return cents", "    print(cents)\n    return cents"),
+        changed("cart.py", "RATE = 1\n", "RATE = 1\n__version__ = '1.2'\n"),
+        changed("cart.py", "\n\ndef weight", "\n\ndef refund(prices):\n    return 0\n\n\ndef weight"),
+        changed("cart.py", "    amount =", "    print('DEBUG', prices)\n    amount ="),
+        {"notes.py": "def later():\n    return 1\n"},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_other_work_stays_out(fix, other_work):
+    assert added(fix({"cart.py": MENDED} | other_work)) == [MEND]
+
+
+@pytest.mark.parametrize(
+    ("other_half", "lines"),
+    [
+        (changed("shop.py", "return cents", "return round(cents)"), ["return round(cents)"]),
+        (changed("cart.py", "RATE = 1", "RATE = 2"), ["RATE = 2"]),
+        (changed("cart.py", "amount", "owed"), ["return owed * RATE"]),
+    ],
+)
+def test_all_that_the_test_runs_stays_in(fix, other_half, lines):
+    found = added(fix({"cart.py": MENDED} | changed("mail.py", "1", "2") | other_half))
+    assert [line for line in found if "sum(prices)" not in line] == lines and len(found) == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "    for n in prices:\n        n += 1\n        return n\n",
+            "    for n in prices:\n        n += 1\n    return n\n",
+        ),
+        ("    return ','.join(prices)\n", "    return ', '.join(prices)\n"),
+        ("    return (prices)\n", "    return (prices,)\n"),
+    ],
+)
+def test_what_looks_like_layout_may_be_the_fix(fix, before, after):
+    files = FILES | {"cart.py": f"def total(prices):\n{before}"}
+    assert paths(fix({"cart.py": f"def total(prices):\n{after}"} | changed("mail.py", "1", "2"), files)) == ["cart.py"]
+
+
+def test_a_data_file_that_the_code_reads_is_the_fix(fix):
+    files = FILES | {"cart.py": "def total(prices):\n    return load('rates.json')\n", "rates.json": "[1]\n"}
+    assert paths(fix({"rates.json": "[2]\n"} | changed("mail.py", "1", "2"), files)) == ["rates.json"]
+
+
+def test_what_is_typed_beside_the_mend_is_cut_off(fix):
+    files = FILES | {"cart.py": "def total(prices):\n    prices.sort()\n"}
+    more = "    # Add them up.\n    print('here')\n    return sum(prices)\n\n\ndef refund():\n    return 0\n"
+    assert added(fix({"cart.py": files["cart.py"] + more}, files)) == ["return sum(prices)"]
+
+
+def test_a_new_function_is_known_though_the_diff_starts_it_with_a_bracket(fix):
+    code = "func A() int {\n\treturn 1\n}\n\nfunc Total() int {\n\treturn 2\n}\n"
+    files = {"a.go": code, "a_test.go": "func TestIt(t *testing.T) {\n\tcheck(A(), Total())\n}\n"}
+    after = {"a.go": code.replace("1", "3") + "\nfunc unused() int {\n\treturn 4\n}\n"}
+    assert added(fix(after, files, failed("a_test.go", 2, "TestIt", files))) == ["return 3"]
+
+
+HANDLERS = {
+    "render.py": "def render(kind):\n    return globals()['on_' + kind]()\n\n\n"
+    "def on_a():\n    return 1\n\n\ndef on_b():\n    return 2\n",
+    "test_it.py": "from render import render\n\n\ndef test_footnote_spacing():\n    assert render(KIND)\n",
+}
+HANDLER_ERROR = failed("test_it.py", 5, "test_footnote_spacing", HANDLERS)
+
+
+def test_the_tests_words_decide_where_its_calls_do_not(fix):
+    after = {"render.py": HANDLERS["render.py"].replace("1", "footnote.spacing").replace("2", "table.width")}
+    assert added(fix(after, HANDLERS, HANDLER_ERROR)) == ["return footnote.spacing"]
+
+
+def test_nothing_is_stored_where_two_edits_are_as_likely(fix):
+    after = {"render.py": HANDLERS["render.py"].replace("1", "3").replace("2", "4")}
+    assert fix(after, HANDLERS, HANDLER_ERROR) == []
+
+
+@pytest.mark.parametrize(("count", "stored"), [(2, 2), (9, 0)])
+def test_of_a_test_that_tells_nothing_only_a_small_mixture_is_stored(fix, count, stored):
+    files = {f"part{n}.py": f"def step{n}():\n    return {n}\n" for n in range(count)}
+    after = {path: text.replace("return ", "return -") for path, text in files.items()}
+    assert len(fix(after, files, Error("it failed", category="test", test="end to end"))) == stored
+
+
+def test_an_earlier_edit_counts_only_as_a_part_of_a_later_one():
+    before = {"a.py": "def f():\n    return 1\n", "b.py": "X = 1\n", "c.py": "Y = 1\n"}
+    after = {"a.py": "def f():\n    return b.TAX\n", "b.py": "TAX = 1\n", "c.py": "Y = 2\n"}
+    later, *earlier = edits_between(before, after)
+    clues = Clues(Error("it failed", category="test", test="end to end"))
+    assert paths(relevance.select(clues, [later], [], earlier).edits) == ["a.py", "b.py"]
+
+
+CHECK = "    assert checkout(order) == 5\n"
+HEADER = "def test_checkout"
+
+
+@pytest.mark.parametrize(
+    "test_file",
+    [
+        None,
+        TEST.replace(f"{HEADER}():\n    order = [2, 3]\n{CHECK}", ""),
+        TEST.replace(HEADER, f"@pytest.mark.skip(reason='later')\n{HEADER}"),
+        TEST.replace(HEADER, f"@pytest.mark.xfail\n{HEADER}"),
+        TEST.replace(HEADER, "def off_checkout"),
+        TEST.replace(CHECK, ""),
+        TEST.replace(CHECK, "    pass\n"),
+        TEST.replace(CHECK, "    assert True\n"),
+        TEST.replace(CHECK, f"    #{CHECK}"),
+        TEST.replace(CHECK, f"    return\n{CHECK}"),
+        TEST.replace(CHECK, f"    pytest.skip()\n{CHECK}"),
+        f"pytestmark = pytest.mark.skip\n{TEST}",
+    ],
+)
+def test_putting_the_test_out_of_action_is_no_fix(fix, test_file):
+    assert fix({"test_shop.py": test_file} | changed("mail.py", "1", "2")) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "test", "before", "after"),
+    [
+        ("a.test.js", "cart › adds up", "it('adds up', () => {\n  expect(f()).toBe(1);\n});\n", ("it(", "it.skip(")),
+        ("a_test.go", "TestIt/one", "func TestIt(t *T) {\n\tt.Error(f())\n}\n", ("{\n", "{\n\tt.Skip()\n")),
+        ("a.rs", "tests::adds", "#[test] fn adds() {\n    assert!(f());\n}\n", ("#[test]", "#[ignore]\n#[test]")),
+    ],
+)
+def test_a_skip_in_another_language_is_no_fix(fix, path, test, before, after):
+    files = {path: before}
+    assert fix({path: before.replace(*after)}, files, failed(path, 2, test, files)) == []
+
+
+@pytest.mark.parametrize(
+    "mend",
+    [
+        {"test_shop.py": TEST.replace("== 5", "== 3")},
+        {"test_shop.py": TEST.replace("[2, 3]", "[5]")},
+        {"test_shop.py": TEST.replace(f"{HEADER}(", f"{HEADER}(database")},
+        {"cart.py": MENDED, "test_shop.py": TEST.replace("def test_other", "@pytest.mark.skip\ndef test_other")},
+    ],
+)
+def test_mending_the_test_or_skipping_another_is_still_a_fix(fix, mend):
+    assert paths(fix(mend | changed("mail.py", "1", "2"))) == [next(iter(mend))]
+
+
+def test_with_a_real_test_runner(sandbox):
+    project = sandbox.project(files={path: FILES[path] for path in FILES if path.endswith(".py")}, git=True)
+    after = changed("cart.py", "+ 1", "+ 2") | changed("mail.py", "1", "2")
+    project.cycle(("pytest", "-p", "no:cacheprovider", "-k", "checkout"), after)
+    assert sandbox.only_fix()["summary"] == "Change `max(prices)` to `sum(prices)` in total() in cart.py"
