@@ -102,3 +102,23 @@ def test_a_runaway_format_from_a_repository_is_cut_short(sandbox):
     project = sandbox.project(files={".epl/config.toml": "[[formats]]\npattern = '(?P<message>(a+)+$)'\n"})
     project.fail_with("a" * 60 + "!\nerror: the real one")
     assert project.ask("last")["errors"][0]["message"] == "error: the real one"
+
+
+def test_a_mocha_test_in_deeply_nested_suites():
+    suites = "".join(f"{' ' * (7 + 2 * depth)}suite {depth}\n" for depth in range(6))
+    output = f"  1 failing\n\n  1) cart\n{suites}{' ' * 19}adds tax:\n\n      AssertionError: expected 1 to equal 2\n"
+    output += "      + expected - actual\n\n      at Context.<anonymous> (test/cart.js:9:33)\n"
+    (error,) = errors_in(output.encode())
+    assert (error.message, error.test) == ("AssertionError: expected 1 to equal 2", "adds tax")
+
+
+@pytest.mark.parametrize(("panicked_in", "place"), [("cart_test.go", ("cart_test.go", 9)), ("cart.go", ("cart.go", 3))])
+def test_a_go_panic_in_a_tests_helper_is_placed_in_the_test(tmp_path, panicked_in, place):
+    for name in ("cart.go", "cart_test.go"):
+        (tmp_path / name).write_text("package cart\n" + "\n" * 10)
+    frames = ["/usr/lib/go/src/runtime/panic.go:860", f"{tmp_path}/{panicked_in}:3", f"{tmp_path}/cart_test.go:9"]
+    frames.append("/usr/lib/go/src/testing/testing.go:2036")
+    output = "--- FAIL: TestTotal (0.00s)\npanic: assert failed [recovered]\n\ngoroutine 6 [running]:\n"
+    output += "".join(f"cart.call()\n\t{frame} +0x1b\n" for frame in frames)
+    error, *_ = Reading(output.encode(), Project(str(tmp_path)), str(tmp_path)).errors(1)
+    assert (error.file, error.line) == place

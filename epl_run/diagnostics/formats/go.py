@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from epl_run.diagnostics.classify import category_of
 from epl_run.diagnostics.log import Finding, Log, first_match, first_text, joined, place_of, places_matching
+from epl_run.model import Place
 
 # Example: ./main.go:6:2: declared and not used: total
 # Example: vet: ./main.go:9:14: undefined: price
@@ -62,6 +63,9 @@ _MAX_LINES_TO_GOROUTINE = 12
 _END_OF_PANIC_MESSAGE = rf"{_GOROUTINE}|\tpanic: |\[signal "
 # Example: \t/app/main.go:8 +0x1d
 _PANIC_FRAME = r"^\t(?P<file>\S+\.go):(?P<line>\d+)"
+# Example: /usr/local/go/src/testing/testing.go
+# Near miss: /app/src/stats/stats.go
+_RUNTIME_FILE = r"(?:^|/src/)(?:runtime|testing)/"
 
 _PROGRESS_WORDS = r"downloading|finding|found|extracting|added|upgraded|creating|to add|warning"
 # Example: go: cannot find main module, but found .git/config in /app
@@ -183,8 +187,17 @@ def _panics(log: Log) -> Iterator[Finding]:
         rest = log.after(index, limit=_MAX_LINES_TO_GOROUTINE, until=_END_OF_PANIC_MESSAGE)
         finding = Finding(at=index, message=match["message"], category="runtime", places=places, details=rest)
         if verdict := re.match(_FAILED_TEST, log.line(index - 1)):
-            finding = finding._replace(test=verdict["test"])
+            finding = finding._replace(test=verdict["test"], places=_past_test_helpers(places))
         yield finding
+
+
+def _past_test_helpers(places: tuple[Place, ...]) -> tuple[Place, ...]:
+    """A helper that panics for any failed check says nothing of this one, so the line that called it goes first."""
+    own = [place for place in places if not re.search(_RUNTIME_FILE, place.file)]
+    if len(own) < 2 or not all(place.file.endswith("_test.go") for place in own):
+        return places
+    *helpers, test = own
+    return (test, *helpers)
 
 
 def _command_errors(log: Log) -> Iterator[Finding]:

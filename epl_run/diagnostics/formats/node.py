@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 
 from epl_run.diagnostics.formats.javascript import javascript_error
 from epl_run.diagnostics.log import (
@@ -48,6 +49,7 @@ _THROWN_AT = r"^(?:file://)?(?P<file>/[^:]+):(?P<line>\d+)$"
 _SPEC_REPORTER_TEST = r" *✖ (?P<test>.+) \([\d.]+ms\)$"
 # Example: 1) cart
 _MOCHA_NUMBER = r"^\d+\) "
+_MAX_MOCHA_HEADING_LINES = 20  # each nested suite has one
 
 # Example: not ok 1 - adds tax
 _TAP_FAILURE = r" *not ok \d+ - (?P<test>.*)"
@@ -132,7 +134,8 @@ def _test_above(log: Log, index: int) -> str | None:
         return spec["test"]
 
     # Mocha numbers the suite, and ends the test's name with a colon. Without a suite, both are on one line.
-    heading = [line.strip() for line in log.before(index, limit=5)]
+    above = [line.strip() for line in log.before(index, limit=_MAX_MOCHA_HEADING_LINES)]
+    heading = list(takewhile(bool, dropwhile(lambda line: not line, above)))
     nearest = first_text(heading)
     if nearest.endswith(":") and first_match(_MOCHA_NUMBER, heading):
         return re.sub(_MOCHA_NUMBER, "", nearest.removesuffix(":"))
