@@ -63,7 +63,7 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     """Return None for an error that only followed from another. `claimed` has the edits of the lessons so far."""
     mended = mended_at(timeline, span)
     clues = Clues(span.error, timeline.project)
-    all_edits = timeline.edits(span.first, mended)
+    all_edits = _without_tidying(timeline, span, timeline.edits(span.first, mended))
     commands = typed_steps.candidates(timeline, span, mended)
 
     recent = _overlapping(all_edits, timeline.edits(span.last, mended))
@@ -90,6 +90,15 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     if corrected := mended_by_history(timeline, lesson, mended, clues):
         return corrected
     return _with_other_causes(timeline, lesson, span, relevant.evidence)
+
+
+def _without_tidying(timeline: Timeline, span: Span, edits: list[Edit]) -> list[Edit]:
+    """Leave out the removal of debugging prints that were added earlier in the cycle."""
+    if span.first == 0:
+        return edits
+    prints = [edit.text_change for edit in timeline.edits(0, span.first) if is_debugging(edit)]
+    removals = {TextChange(path, removed=added, added="") for path, _, added in prints}
+    return [edit for edit in edits if edit.text_change not in removals]
 
 
 def _with_other_causes(timeline: Timeline, lesson: Lesson, span: Span, evidence: Evidence) -> Lesson:

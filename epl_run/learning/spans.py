@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
+from epl_run.learning.edit_traits import is_debugging
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
 from epl_run.signatures.breadth import is_assertion
@@ -45,9 +46,14 @@ def _lasting_identity(error: Error) -> Identity:
 def mended_at(timeline: Timeline, span: Span) -> int:
     """Return the first moment without the error whose edits lasted: a wrong edit may only have hidden it."""
     for moment in range(span.last + 1, timeline.now):
-        if all(_lasted(timeline, edit, moment) for edit in timeline.edits(span.first, moment)):
+        if all(_lasted(timeline, edit, moment) for edit in _tries(timeline, span, moment)):
             return moment
     return timeline.now
+
+
+def _tries(timeline: Timeline, span: Span, moment: int) -> list[Edit]:
+    """Return the edits made between the error's first showing and the moment. A debugging print tries nothing."""
+    return [edit for edit in timeline.edits(span.first, moment) if edit.of_file or not is_debugging(edit)]
 
 
 def _lasted(timeline: Timeline, edit: Edit, moment: int) -> bool:
@@ -70,6 +76,6 @@ def edits_taken_back(timeline: Timeline, span: Span, mended: int) -> list[Edit]:
     """Return the edits that were made while the error lasted, and that did not stay."""
     edits = []
     for moment in range(span.first + 1, mended):
-        made = timeline.edits(span.first, moment)[:MAX_TRIED]
+        made = _tries(timeline, span, moment)[:MAX_TRIED]
         edits += [edit for edit in made if not _lasted(timeline, edit, moment)]
     return edits

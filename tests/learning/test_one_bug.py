@@ -99,3 +99,18 @@ def test_a_bug_that_a_narrower_cycle_has_taught_is_not_stored_for_another_test(s
     project.cycle(("pytest", "test_b.py"), {"cart.py": TOTAL.format("sum")})
     project.passes("pytest", "test_a.py")
     assert len(sandbox.ask("list", "--all")) == 1
+
+
+def test_a_debugging_print_is_no_attempt_and_its_removal_no_fix(sandbox):
+    def app(header="", debugging="", divisor=0):
+        body = f"{debugging}    text = json.dumps(1)\n    return 1 / {divisor}\n"
+        return {"app.py": f"{header}def share():\n{body}\nshare()\n"}
+
+    project, command = sandbox.project(files=app()), ("python", "app.py")
+    project.fails(*command)
+    project.write(app("import json\n", "    print('here')\n"))
+    project.cycle(command, app("import json\n", divisor=2))
+    changed = [[line for line in fix["diff"].split("\n")[2:] if line.startswith(("+", "-"))] for fix in sandbox.fixes()]
+    assert [lines[-1] for lines in changed] == ["+import json", "+    return 1 / 2"]
+    assert not any("print" in str(lines) for lines in changed)
+    assert [fix["tried"] for fix in sandbox.fixes()] == [[], []]
