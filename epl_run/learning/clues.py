@@ -12,6 +12,7 @@ from epl_run.learning.comment_errors import is_about_comment_in
 from epl_run.learning.edit_code import added_code, changes_only_comments, is_cosmetic, old_code
 from epl_run.learning.edit_traits import (
     ChangedNames,
+    changed_code,
     changed_names,
     changes_only_imports,
     definitions_touched,
@@ -35,6 +36,7 @@ CALLED_BY_LINE_BONUS = 0.5
 # A shorter name would be found inside all sorts of words.
 MIN_NAME_LENGTH = 3
 _MACHINE_CATEGORIES = ("environment", "git", "network")
+_WORDS_IN_STRING = r"""["']([A-Za-z][\w ]{5,})"""
 _COMMAND_WORD = r"\w[\w.-]{2,}"
 # "npm ci", "pip install yaml" and "cargo update".
 _SETUP_VERB = (
@@ -82,17 +84,36 @@ class Clues:
 
     def is_side_work(self, edit: Edit) -> bool:
         """Return whether the edit is of a kind that is seldom a fix, and the error is not about it."""
-        if changes_only_comments(edit) or self._names_file_of(edit):
+        if changes_only_comments(edit):
             return False
-        if side_work.is_seldom_a_fix(edit):
+        if side_work.only_prints(edit):
+            return not self._is_about_print(edit)
+        if side_work.changes_only_metadata(edit) or side_work.imports_only_types(edit):
             return not self._is_about(edit)
+        if self._is_in_side_file(edit):
+            return not self._is_named(edit.path) and not self._names_file_of(edit)
         is_met_at_run_time = self.error.category == "runtime" and self.error.line and not is_syntax(self.error)
         return bool(is_met_at_run_time) and not self.is_at_fault_line(edit) and side_work.cannot_change_behaviour(edit)
 
+    def _is_about_print(self, edit: Edit) -> bool:
+        """A print may be at fault, use a name that a compiler finds unused, or give words that a test looks for."""
+        if edit.removed and self.is_at_fault_line(edit):
+            return True
+        if self.error.category in ("build", "lint"):
+            return bool(self._names & outline.names_in(changed_code(edit)))
+        printed = re.findall(_WORDS_IN_STRING, "".join(changed_code(edit)))
+        return any(words.strip() in self.error.message for words in printed)
+
     def _is_about(self, edit: Edit) -> bool:
-        if is_debugging(edit):
-            return False
-        return self._is_named(edit.path) or bool(self._names & changed_names(edit).added)
+        names = outline.names_in(changed_code(edit))
+        said = identifiers(f"{self.error.message} {self.error.source}")
+        return self.is_at_fault_line(edit) or not names.isdisjoint(said)
+
+    def _is_in_side_file(self, edit: Edit) -> bool:
+        folder = side_work.side_folder_of(edit.path)
+        if folder:
+            return all(side_work.side_folder_of(path) != folder for path in self.files)
+        return kinds.is_prose(edit.path)
 
     def mentions(self, name: str) -> bool:
         return name in self._names_nearby or name in self.error.message

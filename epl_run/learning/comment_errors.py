@@ -30,12 +30,19 @@ def is_about_comment_in(error: Error, edit: Edit) -> bool:
     """Return whether the error may be about the comment that an edit changes, adds or removes."""
     if error.file and error.file != edit.change.old_path:
         return False
-    has_wording = ABOUT_A_COMMENT.search(f"{error.code or ''} {error.test or ''} {error.message}") is not None
     if not error.line or error.line > len(edit.change.old):
-        return has_wording or _is_unformatted(error)
+        return _has_wording(error) or _is_unformatted(error)
     index = error.line - 1
-    if has_wording or _is_all_comment(edit, index):
+    if _has_wording(error) or _is_all_comment(edit, index):
         return _is_beside(edit, index) or _documents(edit, index)
+    return _is_checked_on_its_line(error, edit, index)
+
+
+def _has_wording(error: Error) -> bool:
+    return ABOUT_A_COMMENT.search(f"{error.code or ''} {error.test or ''} {error.message}") is not None
+
+
+def _is_checked_on_its_line(error: Error, edit: Edit, index: int) -> bool:
     is_at_line = edit.start <= index < edit.stop
     return is_at_line and error.category in _CHECKS and (_is_unformatted(error) or _quotes_comment(error, edit))
 

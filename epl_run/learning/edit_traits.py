@@ -1,18 +1,21 @@
 """What can be said of an edit by itself, whatever the error."""
 
 import os
-import re
 from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_code import added_code, old_code, removed_code
 from epl_run.syntax import outline
+from epl_run.syntax.regex_table import Entry, RegexTable
 from epl_run.syntax.tokens import identifiers, is_import
 
-# "print(total)", "console.log(total)" and "eprintln!(...)".
-DEBUGGING_CALL = (
-    r"\s*(?:(?:\w+\.)*(?:e?[pP]rint\w*|log|debug|debugger|dbg|puts|echo|breakpoint|var_dump)\b"
-    r"|console\.|fprintf\(stderr|std::cerr )"
+# Each is matched at the start of a line.
+DEBUGGING_CALLS = RegexTable(
+    Entry("a print", r"\s*(?:\w+\.)*(?:[ep]?print|Print)(?:ln|f|_r)?!?\(", "fmt.Println(total)", "printer.flush()"),
+    Entry("a log", r"\s*(?:console\.\w+|(?:\w+\.)*(?:log|debug))\(", "logger.debug(total)", "debug = True"),
+    Entry("a debugger's own", r"\s*(?:dbg!|var_dump|breakpoint|debugger|pdb\.set_trace)(?:[(;]|$)", "breakpoint()"),
+    Entry("C's and C++'s errors", r"\s*(?:fprintf\(stderr|std::cerr )", 'fprintf(stderr, "here");'),
+    Entry("words that are echoed", r"\s*(?:puts|echo)\b[^>|]*$", "echo here", "echo 1 > count"),
 )
 
 
@@ -62,7 +65,11 @@ def _indent(edit: Edit) -> str:
 
 def is_debugging(edit: Edit) -> bool:
     """Return whether the edit only adds prints, breakpoints and blank lines."""
-    return not edit.removed and all(re.match(DEBUGGING_CALL, line) for line in added_code(edit))
+    return not edit.removed and all(map(is_debugging_line, added_code(edit)))
+
+
+def is_debugging_line(line: str) -> bool:
+    return DEBUGGING_CALLS.compiled.match(line[: outline.MAX_LINE_LENGTH]) is not None
 
 
 def is_new_code(edit: Edit) -> bool:

@@ -64,9 +64,7 @@ def title_of(error: Error) -> str:
 def header_of_test(error: Error, path: str, lines: list[str]) -> int | None:
     """Return the index of the line that opens the failed test, if it is in this file."""
     title = title_of(error)
-    places = [place.line - 1 for place in places_of(error) if place.file == path and place.line]
-    headers = [outline.enclosing(lines, index) for index in places if index < len(lines)]
-    on_the_stack = [header for header in headers if header is not None]
+    on_the_stack = _headers_on_the_stack(error, path, lines)
     for header in on_the_stack:
         if title and _has_title(title, lines[header]):
             return header
@@ -75,6 +73,14 @@ def header_of_test(error: Error, path: str, lines: list[str]) -> int | None:
             if re.search(_TEST_HEADER, lines[header]):
                 return header
     return _line_with_title(title, lines)
+
+
+def _headers_on_the_stack(error: Error, path: str, lines: list[str]) -> list[int]:
+    headers = []
+    for place in places_of(error):
+        if place.file == path and place.line and place.line <= len(lines):
+            headers.append(outline.enclosing(lines, place.line - 1))
+    return [header for header in headers if header is not None]
 
 
 def _line_with_title(title: str, lines: list[str]) -> int | None:
@@ -116,11 +122,15 @@ def _disables(change: FileChange, header: int, edits: list[Edit]) -> bool:
     lines = old_code(change).lines
     start, stop = first_decorator(lines, header), outline.block_end(lines, header)
     inside = [edit for edit in edits if _touches(edit, start, stop)]
-    around = [edit for edit in edits if _touches_a_suite(edit, lines, header)]
-    if any(map(_adds_a_skip, inside + around)) or any(_returns_early(edit, lines, header) for edit in inside):
+    if _is_skipped(inside, edits, lines, header):
         return True
     is_gone = lines[header] not in new_code(change).lines and not _is_rewritten(header, inside)
     return is_gone or _only_removes_checks(inside)
+
+
+def _is_skipped(inside: list[Edit], edits: list[Edit], lines: list[str], header: int) -> bool:
+    around = [edit for edit in edits if _touches_a_suite(edit, lines, header)]
+    return any(map(_adds_a_skip, inside + around)) or any(_returns_early(edit, lines, header) for edit in inside)
 
 
 def first_decorator(lines: list[str], header: int) -> int:

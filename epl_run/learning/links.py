@@ -1,6 +1,7 @@
 """The other edits that a fix's edits need: a definition, an import, or the same change elsewhere."""
 
 import re
+from itertools import chain
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit, are_adjacent
@@ -30,6 +31,8 @@ MAX_EDITS_FOLLOWED = 500
 LINK_DEPTH = 2
 # "total" in "total(prices)".
 _CALLED_NAME = r"(?P<name>\w+)\("
+# "count" in "self.count = 0".
+_SET_ATTRIBUTE = r"\b(?:self|this)\.(?P<name>\w+)(?:: [^=\n]+)? =(?!=)"
 
 
 def with_linked_edits(kept: list[Edit], candidates: list[Edit]) -> list[Edit]:
@@ -47,13 +50,16 @@ def with_what_they_rest_on(kept: list[Edit], edits: list[Edit]) -> list[Edit]:
     """Add the edits that change no behaviour, but without which the kept ones would not read or run as they do."""
     paths = {edit.path for edit in kept}
     beside = [edit for edit in edits if edit.path in paths and not changes_only_comments(edit)]
-    kept = with_linked_edits(kept, [edit for edit in beside if is_cosmetic(edit)])
-    used = outline.names_in([line for edit in kept[:MAX_EDITS_FOLLOWED] for line in changed_code(edit)])
+    kept = with_linked_edits(kept, list(filter(is_cosmetic, beside)))
+    used = outline.names_in(list(chain.from_iterable(map(changed_code, kept[:MAX_EDITS_FOLLOWED]))))
     already = set(kept)
-    others = [edit for edit in beside if edit not in already]
-    renamings = [edit for edit in others if _renames_any(edit, used, kept)]
-    imports = [edit for edit in others if changed_names(edit).added & used and imports_only_types(edit)]
-    return kept + renamings + imports
+    return kept + [edit for edit in beside if edit not in already and _gives_a_name(edit, used, kept)]
+
+
+def _gives_a_name(edit: Edit, names: set[str], kept: list[Edit]) -> bool:
+    if imports_only_types(edit):
+        return bool(changed_names(edit).added & names)
+    return _renames_any(edit, names, kept)
 
 
 def _renames_any(edit: Edit, names: set[str], kept: list[Edit]) -> bool:
@@ -104,6 +110,7 @@ class Links:
 
     def _provides_needed_name(self, edit: Edit, changed: ChangedNames) -> bool:
         provided = definitions_touched(edit)
+        provided |= changed.added & set(re.findall(_SET_ATTRIBUTE, "".join(added_code(edit))))
         if edit.of_file:
             provided |= module_names(edit)
         if edit.path in self._files and changes_only_imports(edit):

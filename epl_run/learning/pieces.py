@@ -4,7 +4,7 @@ import re
 
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_code import new_code
-from epl_run.learning.edit_traits import DEBUGGING_CALL
+from epl_run.learning.edit_traits import is_debugging_line
 from epl_run.syntax import languages, outline
 
 MAX_LINES_CUT = 200
@@ -20,16 +20,28 @@ def pieces_of(edit: Edit) -> list[Edit]:
     if edit.of_file or not 1 < len(edit.added) <= MAX_LINES_CUT or not languages.of_file(edit.path):
         return [edit]
     edit = _slid_past_closing_lines(edit)
+    cuts = _cuts_before_other_work(edit) | _cuts_around_debugging(edit)
+    return _cut_at(edit, sorted(cut for cut in cuts if edit.new_start < cut < edit.new_stop))
+
+
+def _cuts_before_other_work(edit: Edit) -> set[int]:
+    """Return where the code starts after a comment, and where each further function does."""
     lines = new_code(edit.change).lines
     with_code = [index for index in range(edit.new_start, edit.new_stop) if lines[index].strip()]
     cuts = {_start_of_blanks_above(lines, index) for index in with_code[1:] if _starts_a_function(lines, index)}
     if with_code and _starts_with_a_remark(edit, with_code[0]):
         cuts.add(with_code[0])
-    if not any(re.match(DEBUGGING_CALL, line) for line in edit.removed):
-        for index in with_code:
-            if _is_loose_debugging(lines, index):
-                cuts |= {index, index + 1}
-    return _cut_at(edit, sorted(cut for cut in cuts if edit.new_start < cut < edit.new_stop))
+    return cuts
+
+
+def _cuts_around_debugging(edit: Edit) -> set[int]:
+    cuts: set[int] = set()
+    if any(map(is_debugging_line, edit.removed)):  # the edit may be about that very line
+        return cuts
+    for index in range(edit.new_start, edit.new_stop):
+        if _is_loose_debugging(new_code(edit.change).lines, index):
+            cuts |= {index, index + 1}
+    return cuts
 
 
 def _slid_past_closing_lines(edit: Edit) -> Edit:
@@ -67,7 +79,7 @@ def _start_of_blanks_above(lines: list[str], index: int) -> int:
 def _is_loose_debugging(lines: list[str], index: int) -> bool:
     """Return whether a line is a whole debugging call that no block needs for a body."""
     line = lines[index]
-    if not re.match(DEBUGGING_CALL, line) or not re.search(_SIGN_OF_DEBUGGING, line):
+    if not is_debugging_line(line) or not re.search(_SIGN_OF_DEBUGGING, line):
         return False
     starts_a_body = lines[index - 1].rstrip().endswith(":")
     is_whole = line.count("(") == line.count(")")
@@ -85,7 +97,7 @@ def _cut_at(edit: Edit, cuts: list[int]) -> list[Edit]:
     pieces = []
     position = edit.start
     for start, stop in zip([edit.new_start, *cuts], [*cuts, edit.new_stop], strict=True):
-        is_passed_over = all(not line.strip() or re.match(DEBUGGING_CALL, line) for line in lines[start:stop])
+        is_passed_over = all(not line.strip() or is_debugging_line(line) for line in lines[start:stop])
         end = position if is_passed_over and stop < edit.new_stop else edit.stop
         pieces.append(Edit(edit.change, position, end, start, stop))
         position = end

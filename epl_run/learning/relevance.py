@@ -9,11 +9,14 @@ from epl_run.learning import failed_tests, side_work, suspects
 from epl_run.learning.clues import MAX_EDITS_WEIGHED, Clues, Evidence
 from epl_run.learning.edit_code import is_cosmetic, new_code
 from epl_run.learning.edit_traits import is_new_code
+from epl_run.learning.grouping import groups_of
 from epl_run.learning.links import with_linked_edits, with_what_they_rest_on
 from epl_run.learning.pieces import pieces_of, whole_again
 from epl_run.learning.settings_files import is_settings, needed_settings
 from epl_run.syntax import languages
 from epl_run.syntax.words import has_word
+
+MAX_UNEXPLAINED_GROUPS = 8
 
 
 class Relevant(NamedTuple):
@@ -56,11 +59,20 @@ def _select_pieces(clues: Clues, edits: list[Edit], commands: list[str], earlier
         if not kept:
             return _NOTHING
     elif best == Evidence.NONE:
-        kept = list(edit_evidence)
+        kept = _unless_a_large_mixture(list(edit_evidence))
     else:
         kept = _relevant_edits(clues, edit_evidence, best, mended_by_command)
     is_explained = best >= Evidence.NEAR or (best > Evidence.NONE and clues.error.category == "build" and bool(kept))
     return Relevant(kept, _likeliest_commands(command_evidence, is_explained), best)
+
+
+def _unless_a_large_mixture(edits: list[Edit]) -> list[Edit]:
+    """Of edits that nothing tells apart, a few are worth showing together, and a day's work is not."""
+    code = [edit for edit in edits[: suspects.MAX_EDITS_COMPARED] if languages.of_file(edit.path)]
+    changed = [edit for edit in code if not is_cosmetic(edit) and not edit.of_file]
+    if len(changed) > MAX_UNEXPLAINED_GROUPS and len(groups_of(changed)) > MAX_UNEXPLAINED_GROUPS:
+        return []
+    return edits
 
 
 def _fix_of_a_test(clues: Clues, edits: list[Edit], earlier: list[Edit]) -> list[Edit]:

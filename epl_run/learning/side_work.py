@@ -5,7 +5,7 @@ import re
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_code import added_code, is_cosmetic, new_code, old_code, removed_code
-from epl_run.learning.edit_traits import changed_code, enclosing_header, is_debugging
+from epl_run.learning.edit_traits import changed_code, enclosing_header, is_debugging_line
 from epl_run.syntax import comments, languages, names, outline, roles, trees
 from epl_run.syntax.nodes import Node
 from epl_run.syntax.tokens import identifiers, tokens
@@ -14,12 +14,13 @@ MAX_LINES_COMPARED = 40
 # 'version = "2"', '"license": "MIT",' and '__version__ = "1.2"'.
 _METADATA_KEY = r"""\s*["']?(?:version|description|authors?|license|keywords|homepage)["']?\s*[:=]"""
 _VERSION_LINE = r"""(?i)(?:\w+ )*_*(?:\w+_)?version_*(?:\s*:[^=]*)?\s*=?\s*["']v?\d+\.\d"""
-_SIDE_FOLDER = r"(?:^|/)_?(?:docs?|examples?|samples?|demos?|bench(?:es|marks?)?|website|changelog\.d|news)/"
+_SIDE_FOLDERS = ("doc", "docs", "example", "examples", "_examples", "samples", "bench", "benches", "benchmarks")
 _WITH_TYPE_HINTS = (".py", ".ts", ".tsx", ".mts", ".cts")
 _CLOSING = ("{", "}", ")", "end")
 _CALLED_UNNAMED = r"__\w+__|main|init|TestMain|pytest_\w+|(?i:set_?up|tear_?down)\w*"
 _IMPORT_OF_TYPES = r"from typing import |import typing|import type "
 _HOLDERS_OF_HINTS = ("function_definition", "typed_parameter", "typed_default_parameter", "assignment")
+_MAY_HAVE_A_HINT = r": *\S|->"
 _TYPE_NODES = ("type", "type_annotation")
 
 
@@ -34,36 +35,44 @@ def cannot_change_behaviour(edit: Edit) -> bool:
     return renames_a_local(edit) or _changes_only_hints(edit) or _only_quiets_a_checker(edit)
 
 
-def is_seldom_a_fix(edit: Edit) -> bool:
-    if kinds.is_prose(edit.path) or re.search(_SIDE_FOLDER, edit.path):
-        return True
-    if edit.of_file or not changed_code(edit):
+def side_folder_of(path: str) -> str | None:
+    """Return the top folder that the file is in, if that holds no part of the product."""
+    folder, _, rest = path.partition("/")
+    if rest and folder in _SIDE_FOLDERS:
+        return folder
+    return None
+
+
+def only_prints(edit: Edit) -> bool:
+    """Return whether the edit only puts prints in, or only takes them out."""
+    lines = changed_code(edit)
+    if edit.of_file or not lines or not languages.of_file(edit.path):
         return False
-    if changes_only_metadata(edit) or imports_only_types(edit):
-        return True
-    return is_debugging(edit) and bool(languages.of_file(edit.path))
+    return not (added_code(edit) and removed_code(edit)) and all(map(is_debugging_line, lines))
 
 
 def new_function(edit: Edit) -> str | None:
     """Return the name of the one top-level function that the edit adds, unless something may call it unnamed."""
     lines = added_code(edit)
-    if edit.removed or edit.of_file or not lines:
+    if edit.removed or edit.of_file or not _is_one_function(lines):
         return None
-    if outline.indent_of(lines[0]) or not outline.opens_a_function(lines[0]):
-        return None
-    has_more = any(not outline.indent_of(line) and not line.startswith(_CLOSING) for line in lines[1:])
     is_method = lines[0].startswith("func (") or "::" in lines[0].partition("(")[0]
     name = re.search(r"(\w+) ?[(<]", lines[0])
-    if has_more or is_method or not name or re.fullmatch(_CALLED_UNNAMED, name[1]):
+    if is_method or not name or re.fullmatch(_CALLED_UNNAMED, name[1]):
         return None
     return name[1]
+
+
+def _is_one_function(lines: list[str]) -> bool:
+    outermost = [line for line in lines if not outline.indent_of(line) and not line.startswith(_CLOSING)]
+    return bool(lines) and outermost == lines[:1] and outline.opens_a_function(lines[0])
 
 
 def changes_only_metadata(edit: Edit) -> bool:
     expression = _VERSION_LINE
     if kinds.is_config(edit.path):
         expression += f"|{_METADATA_KEY}"
-    return not edit.of_file and all(re.match(expression, line) for line in changed_code(edit))
+    return _has_only(expression, edit)
 
 
 def renames_a_local(edit: Edit) -> bool:
@@ -104,11 +113,16 @@ def _is_local(definition: Node) -> bool:
 
 
 def imports_only_types(edit: Edit) -> bool:
-    return not edit.of_file and all(re.match(_IMPORT_OF_TYPES, line) for line in changed_code(edit))
+    return _has_only(_IMPORT_OF_TYPES, edit)
+
+
+def _has_only(expression: str, edit: Edit) -> bool:
+    lines = changed_code(edit)
+    return bool(lines) and not edit.of_file and all(re.match(expression, line) for line in lines)
 
 
 def _changes_only_hints(edit: Edit) -> bool:
-    if not edit.path.endswith(_WITH_TYPE_HINTS):
+    if not edit.path.endswith(_WITH_TYPE_HINTS) or not re.search(_MAY_HAVE_A_HINT, "".join(changed_code(edit))):
         return False
     old = _tokens_without_hints(edit.change.old, edit.start, edit.stop, edit.path)
     new = _tokens_without_hints(edit.change.new, edit.new_start, edit.new_stop, edit.path)

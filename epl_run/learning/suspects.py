@@ -1,12 +1,13 @@
 """Choose among the edits that may have mended a failed test, when the error points straight at none."""
 
 import math
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
-from epl_run.learning.clues import Clues, Evidence
+from epl_run.learning.clues import MAX_EDITS_WEIGHED, Clues, Evidence
 from epl_run.learning.edit_traits import changed_code, changes_only_imports
 from epl_run.learning.grouping import groups_of
 from epl_run.learning.viewpoint import FAR, Viewpoint
@@ -44,10 +45,7 @@ def choose(clues: Clues, edits: list[Edit], earlier: Collection[Edit]) -> list[E
 
     The test still failed after the `earlier` edits, so they can be only a part of the fix.
     """
-    if len(edits) > MAX_EDITS_COMPARED:
-        edits = [edit for edit in edits if clues.evidence(edit) >= Evidence.NEAR]
-    if len(edits) > MAX_EDITS_COMPARED:
-        return []
+    edits = _few_enough(clues, edits)
     if len(edits) <= 1:
         return edits
 
@@ -60,27 +58,46 @@ def choose(clues: Clues, edits: list[Edit], earlier: Collection[Edit]) -> list[E
     return [edit for suspect in chosen for edit in suspect.edits]
 
 
+def _few_enough(clues: Clues, edits: list[Edit]) -> list[Edit]:
+    if len(edits) <= MAX_EDITS_COMPARED:
+        return edits
+    near = [edit for edit in edits[:MAX_EDITS_WEIGHED] if clues.evidence(edit) >= Evidence.NEAR]
+    if len(near) <= MAX_EDITS_COMPARED:
+        return near
+    return []
+
+
 def _beyond_doubt(contenders: list[Suspect], suspects: list[Suspect]) -> list[Suspect]:
     """Both lists have the best first."""
     best, *others = contenders
-    close = [other for other in others if best.score - other.score < CLEAR_LEAD]
-    if best.is_code_under_test and best.is_reached:
-        close = [other for other in close if other.is_code_under_test]
-
-    if best.is_surely_run:
-        # A test that calls two changed functions may well have needed both.
-        if all(other.is_surely_run for other in close):
-            return [suspect for suspect in suspects if suspect.is_surely_run]
-        return []
-    if any(other.is_surely_run for other in others):
-        return []
-    if not close:
-        return [best]
-    tied = [best, *close]
-    is_small = _size([edit for suspect in tied for edit in suspect.edits]) <= MAX_SMALL_MIXTURE
-    if is_small and not any(suspect.is_reached for suspect in tied):
-        return tied
+    rivals = [other for other in others if _is_a_rival(other, best)]
+    if not rivals:
+        return [suspect for suspect in suspects if suspect is best or _is_another_part(suspect, best)]
+    if _is_a_small_blind_tie([best, *rivals]):
+        return [best, *rivals]
     return []
+
+
+def _is_a_rival(other: Suspect, best: Suspect) -> bool:
+    """Return whether the other might be the fix instead of the best."""
+    if other.is_surely_run:
+        return not best.is_surely_run
+    if best.is_code_under_test and best.is_reached and not other.is_code_under_test:
+        return False
+    return best.score - other.score < CLEAR_LEAD
+
+
+def _is_another_part(other: Suspect, best: Suspect) -> bool:
+    """A test that calls two changed functions may well need both. So may one that outlasted a far likelier edit."""
+    if other.is_surely_run and best.is_surely_run:
+        return True
+    return other.score - best.score >= CLEAR_LEAD and other.edits[0].path == best.edits[0].path
+
+
+def _is_a_small_blind_tie(tied: list[Suspect]) -> bool:
+    """Where the test leads nowhere, as when it starts a program, a few lines are worth keeping together."""
+    size = sum(_size(suspect.edits) for suspect in tied)
+    return size <= MAX_SMALL_MIXTURE and not any(suspect.is_reached for suspect in tied)
 
 
 def _weigh(group: list[Edit], clues: Clues, view: Viewpoint) -> Suspect:
@@ -94,11 +111,13 @@ def _weigh(group: list[Edit], clues: Clues, view: Viewpoint) -> Suspect:
     if is_surely_run:
         score += SURELY_RUN
 
-    def order_of_telling(edit: Edit) -> tuple[bool, bool, bool, float]:
-        is_a_detail = changes_only_imports(edit) or not any(map(str.isalpha, "".join(changed_code(edit))))
-        return kinds.is_test(edit.path), is_a_detail, not view.surely_runs(edit), -view.likeness([edit])
+    in_order = sorted(group, key=lambda edit: _order_of_telling(edit, view))
+    return Suspect(in_order, score, is_surely_run, is_reached=distance < FAR)
 
-    return Suspect(sorted(group, key=order_of_telling), score, is_surely_run, is_reached=distance < FAR)
+
+def _order_of_telling(edit: Edit, view: Viewpoint) -> tuple[bool, bool, bool, float]:
+    is_a_detail = changes_only_imports(edit) or not re.search(r"\w", "".join(changed_code(edit)))
+    return kinds.is_test(edit.path), is_a_detail, not view.surely_runs(edit), -view.likeness([edit])
 
 
 def _size(edits: list[Edit]) -> int:

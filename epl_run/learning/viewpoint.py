@@ -10,7 +10,7 @@ from epl_run.learning.edit_code import new_code
 from epl_run.learning.edit_traits import module_name
 from epl_run.learning.shared_words import Rarity, words_in
 from epl_run.learning.sources import read_sources
-from epl_run.model import Error
+from epl_run.model import Error, Place
 from epl_run.project import Project
 from epl_run.syntax import languages, outline
 from epl_run.syntax.definitions import Definition
@@ -30,10 +30,7 @@ class Viewpoint:
         self._test = self._find_test(error, named)
         self._test_files = [path for path in named if kinds.is_test(path)]
 
-        starts = [self._test] if self._test else []
-        for place in places:
-            if place.line and place.file in self._sources.files:
-                starts.append(self._sources.files[place.file].at(place.line - 1))
+        starts = self._running_at(places)
         self._distances = reach.distances(self._sources, starts)
         self._surely_run = reach.surely_run(self._sources, starts)
 
@@ -57,6 +54,14 @@ class Viewpoint:
             test.parent = holder.parent or holder
             return test
         return None
+
+    def _running_at(self, places: list[Place]) -> list[Definition]:
+        """Return the test, and the definitions on its stack."""
+        running = [self._test] if self._test else []
+        for place in places:
+            if place.line and place.file in self._sources.files:
+                running.append(self._sources.files[place.file].at(place.line - 1))
+        return running
 
     def _test_and_its_neighbours(self) -> tuple[str, str]:
         test = self._test

@@ -70,6 +70,8 @@ class Difference:
 
     def whole_expression(self) -> Sides:
         """Return the shortest expression that is more than one token, or the lines if there is none."""
+        if _has_several_statements(self._old) or _has_several_statements(self._new):
+            return self.lines
         starts = islice(self._starts(), MAX_ENDS_TRIED)
         ends = islice(self._ends(), MAX_ENDS_TRIED)
         for start, end in sorted(product(starts, ends), key=lambda pair: pair[1] - pair[0]):
@@ -152,6 +154,10 @@ def _depth_after(pieces: Sequence[str]) -> int:
 
 def _is_balanced(pieces: Sequence[str]) -> bool:
     return min(_depths(pieces), default=0) >= 0 and _depth_after(pieces) == 0
+
+
+def _has_several_statements(pieces: list[str]) -> bool:
+    return any(piece == "\n" and depth <= 0 for piece, depth in zip(pieces, _depths(pieces), strict=True))
 
 
 def _is_part_of_a_list(pieces: list[str]) -> bool:

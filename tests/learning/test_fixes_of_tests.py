@@ -164,10 +164,11 @@ def test_nothing_is_stored_where_two_edits_are_as_likely(fix):
 
 
 @pytest.mark.parametrize(("count", "stored"), [(2, 2), (9, 0)])
-def test_of_a_test_that_tells_nothing_only_a_small_mixture_is_stored(fix, count, stored):
+@pytest.mark.parametrize("error", [Error("it failed"), Error("it failed", category="test", test="end to end")])
+def test_of_an_error_that_tells_nothing_only_a_small_mixture_is_stored(fix, error, count, stored):
     files = {f"part{n}.py": f"def step{n}():\n    return {n}\n" for n in range(count)}
     after = {path: text.replace("return ", "return -") for path, text in files.items()}
-    assert len(fix(after, files, Error("it failed", category="test", test="end to end"))) == stored
+    assert len(fix(after, files, error)) == stored
 
 
 def test_an_earlier_edit_counts_only_as_a_part_of_a_later_one():
@@ -234,3 +235,35 @@ def test_with_a_real_test_runner(sandbox):
     after = changed("cart.py", "+ 1", "+ 2") | changed("mail.py", "1", "2")
     project.cycle(("pytest", "-p", "no:cacheprovider", "-k", "checkout"), after)
     assert sandbox.only_fix()["summary"] == "Change `max(prices)` to `sum(prices)` in total() in cart.py"
+
+
+def test_a_print_of_the_words_that_the_test_expects_is_the_fix(fix):
+    thanking = CART.replace("    amount =", "    print('Thank you')\n    amount =")
+    after = {"cart.py": thanking} | changed("mail.py", "1", "2")
+    assert paths(fix(after, error=ERROR._replace(message="assert 'Thank you' in ''"))) == ["cart.py"]
+
+
+def test_taking_a_print_out_is_no_part_of_the_fix(fix):
+    files = FILES | changed("shop.py", "    return cents", "    print(cents)\n    return cents")
+    assert paths(fix({"cart.py": MENDED, "shop.py": FILES["shop.py"]}, files)) == ["cart.py"]
+
+
+def test_an_attribute_that_the_mended_line_uses_stays_in():
+    before = "class A:\n    def __init__(self):\n        pass\n\n    def f(self):\n        return 1 / 0\n"
+    after = before.replace("pass", "self.parts = 2").replace("/ 0", "/ self.parts")
+    assert len(kept(Error("ZeroDivisionError", file="a.py", line=6), {"a.py": before}, {"a.py": after})) == 2
+
+
+def test_a_folder_of_examples_is_no_side_work_for_an_error_in_it():
+    before = {"examples/a.py": "run(rate)\n", "examples/b.py": "def run():\n    pass\n", "c.py": "x = 1\n"}
+    error = Error("TypeError: too many", file="examples/a.py", line=1, source="run(rate)")
+    after = {"examples/b.py": "def run(rate):\n    pass\n", "c.py": "x = 2\n"}
+    assert paths(kept(error, before, after)) == ["examples/b.py"]
+
+
+def test_a_far_likelier_edit_that_the_test_outlasted_is_the_first_half_of_its_fix(tmp_path):
+    after = {"render.py": HANDLERS["render.py"].replace("1", "footnote.spacing").replace("2", "table.width")}
+    (tmp_path / "test_it.py").write_text(HANDLERS["test_it.py"])
+    earlier, later = edits_between(HANDLERS, after)
+    clues = Clues(HANDLER_ERROR, Project(str(tmp_path)))
+    assert relevance.select(clues, [later], [], [earlier]).edits == [earlier, later]

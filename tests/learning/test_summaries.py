@@ -31,6 +31,7 @@ def summary(path, before, after):
         ("x = a or b", "x = a and b", "`a or b` to `a and b`"),
         ("f(\n        a,\n        1,\n    )", "f(\n        a,\n        2,\n    )", "`f(a, 1)` to `f(a, 2)`"),
         ("x = (a\n        + b)", "x = (a\n        - b)", "`a + b` to `a - b`"),
+        ("return a and b", "return a and c\n    d()", "`return a and b` to `return a and c d()`"),
         ("print(f(x)", "print(f(x))", "`print(f(x)` to `print(f(x))`"),
         (
             f"run({LONG}, 1)",
