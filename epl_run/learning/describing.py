@@ -10,6 +10,7 @@ from epl_run.changes.snapshot import EXECUTABLE_MODE, KEYS, UNCOPIED, Content
 from epl_run.learning.edit_code import (
     added_code,
     changes_masked_secret,
+    changes_only_comments,
     new_code,
     old_code,
     removed_code,
@@ -58,6 +59,8 @@ def lines_to_tell(edit: Edit) -> tuple[list[str], list[str]]:
 
 
 def _difference(edit: Edit, removed: list[str], added: list[str]) -> Difference:
+    if changes_only_comments(edit):
+        return Difference(removed, added)
     lines = new_code(edit.change).lines
     above = lines[max(edit.new_start - LINES_OF_CONTEXT, 0) : edit.new_start]
     below = lines[edit.new_stop : edit.new_stop + LINES_OF_CONTEXT]

@@ -63,8 +63,15 @@ def _plainly_used_by(definition: Definition, sources: Sources) -> Iterator[Defin
         meant = in_sight or namesakes
         if len(meant) <= MAX_NAMESAKES:
             yield from meant
-    if definition.kind == "type":
-        yield from (member for member in definition.children if re.fullmatch(_CONSTRUCTOR, member.name))
+    yield from _constructors_for(definition)
+
+
+def _constructors_for(definition: Definition) -> list[Definition]:
+    """Whoever uses a type, or calls one of its methods, has had one made."""
+    for holder in (definition, definition.parent):
+        if holder and holder.kind == "type":
+            return [member for member in holder.children if re.fullmatch(_CONSTRUCTOR, member.name)]
+    return []
 
 
 def _steps_from(definition: Definition, sources: Sources) -> Iterator[tuple[float, Definition]]:

@@ -58,12 +58,22 @@ def _select_pieces(clues: Clues, edits: list[Edit], commands: list[str], earlier
         kept = _fix_of_a_test(clues, list(edit_evidence), earlier)
         if not kept:
             return _NOTHING
-    elif best == Evidence.NONE:
-        kept = _unless_a_large_mixture(list(edit_evidence))
     else:
-        kept = _relevant_edits(clues, edit_evidence, best, mended_by_command)
+        kept = _fix_of_an_error(clues, edit_evidence, best, mended_by_command)
     is_explained = best >= Evidence.NEAR or (best > Evidence.NONE and clues.error.category == "build" and bool(kept))
     return Relevant(kept, _likeliest_commands(command_evidence, is_explained), best)
+
+
+def _fix_of_an_error(
+    clues: Clues, evidence: dict[Edit, Evidence], best: Evidence, mended_by_command: bool
+) -> list[Edit]:
+    if best == Evidence.NONE:
+        kept = _unless_a_large_mixture(list(evidence))
+    else:
+        kept = _relevant_edits(clues, evidence, best, mended_by_command)
+    if best >= Evidence.NEAR:
+        return kept
+    return suspects.without_the_unreached(clues, kept)
 
 
 def _unless_a_large_mixture(edits: list[Edit]) -> list[Edit]:

@@ -1,4 +1,4 @@
-"""Choose among the edits that may have mended a failed test, when the error points straight at none."""
+"""Choose among the edits that may have mended a failed test or a crash, when the error points straight at none."""
 
 import math
 import re
@@ -39,6 +39,10 @@ class Suspect(NamedTuple):
     def is_code_under_test(self) -> bool:
         return any(languages.of_file(edit.path) and not kinds.is_test(edit.path) for edit in self.edits)
 
+    @property
+    def is_out_of_the_way(self) -> bool:
+        return self.is_code_under_test and not self.is_reached
+
 
 def choose(clues: Clues, edits: list[Edit], earlier: Collection[Edit]) -> list[Edit]:
     """Return the fix, or nothing if unrelated edits cannot be told from it.
@@ -50,12 +54,31 @@ def choose(clues: Clues, edits: list[Edit], earlier: Collection[Edit]) -> list[E
         return edits
 
     view = Viewpoint(clues.error, clues.project, edits)
-    suspects = [_weigh(group, clues, view) for group in groups_of(edits)]
-    suspects.sort(key=lambda suspect: suspect.score, reverse=True)
+    suspects = _best_first([_weigh(group, clues, view) for group in groups_of(edits)])
     recent = [suspect for suspect in suspects if any(edit not in earlier for edit in suspect.edits)]
     chosen = _beyond_doubt(recent or suspects, suspects)
     chosen.sort(key=lambda suspect: not suspect.is_code_under_test)
-    return [edit for suspect in chosen for edit in suspect.edits]
+    return _edits_of(chosen)
+
+
+def without_the_unreached(clues: Clues, edits: list[Edit]) -> list[Edit]:
+    """Where a program crashed, and its stack calls changed code, leave out the code that it does not lead to at all."""
+    is_a_crash = clues.error.category == "runtime" and clues.error.line
+    if not is_a_crash or not 1 < len(edits) <= MAX_EDITS_COMPARED:
+        return edits
+    view = Viewpoint(clues.error, clues.project, edits)
+    suspects = [_weigh(group, clues, view) for group in groups_of(edits)]
+    if not any(suspect.is_surely_run for suspect in suspects):
+        return edits
+    return _edits_of([suspect for suspect in _best_first(suspects) if not suspect.is_out_of_the_way])
+
+
+def _best_first(suspects: list[Suspect]) -> list[Suspect]:
+    return sorted(suspects, key=lambda suspect: suspect.score, reverse=True)
+
+
+def _edits_of(suspects: list[Suspect]) -> list[Edit]:
+    return [edit for suspect in suspects for edit in suspect.edits]
 
 
 def _few_enough(clues: Clues, edits: list[Edit]) -> list[Edit]:

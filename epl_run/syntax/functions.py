@@ -54,7 +54,9 @@ def _name_of(function: Node) -> str | None:
     if name is None or holder is None or holder.kind == "keyword_argument":
         return None
     last_word = re.search(r"[\w$]+[?!]?$", name.text)
-    return last_word[0] if last_word else None
+    if last_word is None or last_word[0] == "exports":
+        return None
+    return last_word[0]
 
 
 def _by_outline(lines: list[str], index: int) -> Function | None:

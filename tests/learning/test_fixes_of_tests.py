@@ -267,3 +267,17 @@ def test_a_far_likelier_edit_that_the_test_outlasted_is_the_first_half_of_its_fi
     earlier, later = edits_between(HANDLERS, after)
     clues = Clues(HANDLER_ERROR, Project(str(tmp_path)))
     assert relevance.select(clues, [later], [], [earlier]).edits == [earlier, later]
+
+
+def test_the_constructor_of_what_the_test_calls_is_surely_run(fix):
+    code = "class Cart:\n    def __init__(self):\n        self.n = 1\n\n    def total(self):\n        return self.n\n"
+    code += "\n    def label(self):\n        return 'a'\n"
+    files = {"cart.py": code, "test_it.py": "def test_it(made):\n    assert made.total() == 2\n"}
+    after = {"cart.py": code.replace("1", "2").replace("'a'", "'b'")}
+    assert added(fix(after, files, failed("test_it.py", 2, "test_it", files))) == ["self.n = 2"]
+
+
+def test_a_crash_leaves_out_code_that_the_program_does_not_lead_to(fix):
+    files = FILES | {"app.py": "from cart import total\nn = total([0])\nprint(1 / n)\n"}
+    error = Error("ZeroDivisionError: division by zero", file="app.py", line=3, source="print(1 / n)")
+    assert paths(fix({"cart.py": MENDED} | changed("mail.py", "1", "2"), files, error)) == ["cart.py"]

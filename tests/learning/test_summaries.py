@@ -70,6 +70,7 @@ def test_the_function_is_named_in_any_language(path, source):
 @pytest.mark.parametrize(
     ("path", "before", "after", "expected"),
     [
+        ("a.js", "module.exports = () => {\n};\n", "module.exports = () => {\n  f();\n};\n", "Add `f();` to a.js"),
         ("a.ini", "size = 1\n", "size = 2\n", "Change `size = 1` to `size = 2` in a.ini"),
         ("a.py", "DEBUG = True\n", "DEBUG = False\n", "Change `DEBUG = True` to `DEBUG = False` in a.py"),
         ("a.py", "json.dump(1)\n", "json.dumps(1)\n", "Change `dump` to `dumps` in a.py"),
@@ -105,3 +106,8 @@ def test_the_code_leads_and_its_test_follows():
     source = "    assert total(1) == 2"
     error = Error("assert 1 == 2", None, "test", "test_a.py", 2, test="test_it", source=source, context=source)
     assert summarize(kept(error, before, after), []).startswith("Change `return n` to `return n * 3` in total()")
+
+
+def test_a_comment_that_is_the_fix_is_quoted_without_the_code_around_it():
+    source = '"""\n>>> f()\n3\n"""\nx = 1\n'
+    assert summary("a.py", source, source.replace("3", "2")) == "Change `3` to `2` in a.py"
