@@ -1,6 +1,7 @@
 """Whether an error that went with no change that epl saw may be said to have gone by itself."""
 
 from epl_run.learning import variables
+from epl_run.learning.clues import Clues
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.other_causes import how_started
 from epl_run.learning.timeline import Timeline
@@ -16,7 +17,7 @@ _STEADY_CATEGORIES = ("environment", "type", "lint")
 def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
     """Return True only if nothing changed, and epl could have seen it if something had."""
     later = timeline.run_at(lesson.end)
-    if lesson.is_fix or later is None:
+    if lesson.is_fix or later is None or _may_have_been_edited_away(lesson):
         return False
     if not _were_run_alike(timeline.runs[lesson.start], later):
         return False
@@ -24,6 +25,12 @@ def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
     if _needs_a_change(lesson.error) and not sees_typed_commands:
         return False
     return not timeline.may_have_missed_a_change
+
+
+def _may_have_been_edited_away(lesson: Lesson) -> bool:
+    """A lesson also has no fix when its edits could not be told apart."""
+    clues = Clues(lesson.error)
+    return not all(clues.rules_out(edit) for edit in lesson.all_edits)
 
 
 def _were_run_alike(one: Run, other: Run) -> bool:

@@ -7,7 +7,7 @@ from epl_run.model import Error, FixKind
 
 
 class Lesson(NamedTuple):
-    """What became of one error. With no edits and no commands, it went away by itself."""
+    """What became of one error. With no edits and no commands, nothing is known to have mended it."""
 
     error: Error
     edits: list[Edit]  # those that mended it, the likeliest first

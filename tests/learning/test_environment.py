@@ -122,3 +122,11 @@ def test_a_change_to_an_ignored_file_is_no_flake(sandbox):
     project = sandbox.project(files={".gitignore": "local.ini\n", "local.ini": "a = 1\n"}, git=True)
     mend_by(project, UNNAMED, HOOKED, HOOKED, {"local.ini": "a = 2\n"})
     assert flakes(sandbox) == []
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), [("return ", "return -", []), ("):", "):  # later", [1])])
+def test_edits_that_cannot_be_told_apart_are_no_flake_unless_they_are_comments(sandbox, old, new, expected):
+    files = {f"part{n}.py": f"def step{n}():\n    return {n}\n" for n in range(9)}
+    edited = {path: text.replace(old, new) for path, text in files.items()}
+    mend_by(sandbox.project(files=files), UNNAMED, HOOKED, HOOKED, edited)
+    assert (flakes(sandbox), sandbox.fixes()) == (expected, [])
