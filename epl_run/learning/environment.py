@@ -15,6 +15,8 @@ from epl_run.system import context
 # More variables than this differ only between two terminals, and then none of them stands out.
 MAX_UNNAMED_VARIABLES = 3
 MAX_VALUE_LENGTH = 300
+# People set these to see why something fails.
+_ONLY_SAYS_MORE = r"(?:\w+_)?(?:DEBUG|VERBOSE|TRACE|BACKTRACE|LOG|LOG_?LEVEL)|V"
 # "source .env", "nvm use 22" and "eval $(opam env)", wherever on the line.
 _SETS_ANY_VARIABLE = r"(?:^|[;&|] *)(?:source|\.|eval|nvm|conda|mamba|micromamba|workon|deactivate|module|sdk)(?: |$)"
 
@@ -43,7 +45,7 @@ class ChangedEnvironment:
             return [activation]
         if len(self._names) > MAX_UNNAMED_VARIABLES:
             return []
-        return self._settings(self._names)
+        return self._settings([name for name in self._names if not re.fullmatch(_ONLY_SAYS_MORE, name)])
 
     def _activation(self) -> str | None:
         """Activating sets several variables, and is one step."""

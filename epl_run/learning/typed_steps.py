@@ -4,9 +4,11 @@ import os
 import re
 
 from epl_run.changes import kinds
+from epl_run.learning.failed_tests import is_failed_test
 from epl_run.learning.spans import Span
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
+from epl_run.syntax import languages
 from epl_run.system import clock
 from epl_run.toolchains import lines
 from epl_run.toolchains.invocation import Invocation
@@ -18,6 +20,7 @@ _LINE_EDITORS = ("sd ", "ed ", "ex ")
 _ENDS_WITH_OUTSIDE_PATH = r" [/~]\S*$"
 # The name of a script or program such as "run_tests.sh", "test_cart" and "build.sh".
 _TESTING_OR_BUILDING_NAME = r"(?:^|[_.-])(?:(?:re)?build|compile|(?:run|unit)?tests?|specs?|check|a\.out)(?:$|[_.-])"
+_CANNOT_OPEN = r"(?i)no such|not found|not exist|director|folder|ENOENT|(?:can ?not|unable to|could not|failed to) "
 _GIT_WORDS = r"\b(?:git|(?:un)?commit\w*|stash\w*|unstaged|untracked|dirty|branch|tags?)\b"
 
 
@@ -52,6 +55,7 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
     """Return the commands of that time, less those that only go with the edits between the moments given."""
     own_keys = {Invocation(run.command).key for run in timeline.runs}
     typed = [line for line in timeline.typed_commands(start, stop) if not _is_a_rerun(line, own_keys)]
+    typed = [line for line in typed if not _only_makes_an_unnamed_folder(line, error)]
     if not _is_about_git(error):
         typed = [line for line in typed if not _only_moves_work(line)]
     if not typed or not timeline.changes(0, timeline.now):
@@ -60,11 +64,23 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
     edited = {change.path for change in timeline.changes(since, until) if not kinds.is_prose(change.path)}
     if not edited:
         return typed  # a build that was stale is a cause of its own
-    return [line for line in typed if not _only_tries_the_edits(line, edited)]
+    return [line for line in typed if not _only_tries_the_edits(line, edited, error)]
 
 
 def _is_a_rerun(line: str, own_keys: set[str]) -> bool:
     return all(invocation.key in own_keys for invocation in _acting_commands(line))
+
+
+def _only_makes_an_unnamed_folder(line: str, error: Error) -> bool:
+    """An error that a new folder mends has that folder's name in it, or says that something cannot be opened."""
+    invocations = _acting_commands(line)
+    if error.category == "environment" or any(invocation.program != "mkdir" for invocation in invocations):
+        return False
+    said = f"{error.message} {error.details} {error.context}"
+    if re.search(_CANNOT_OPEN, said):
+        return False
+    paths = [path for invocation in invocations for path in invocation.command.operands]
+    return not any(name in said for path in paths for name in re.findall(r"\w+", path))
 
 
 def _shows_in_the_diff(line: str) -> bool:
@@ -84,10 +100,14 @@ def _is_about_git(error: Error) -> bool:
     return error.category == "git" or re.search(_GIT_WORDS, error.message.lower()) is not None
 
 
-def _only_tries_the_edits(line: str, edited: set[str]) -> bool:
+def _only_tries_the_edits(line: str, edited: set[str], error: Error) -> bool:
     """Return whether the line rebuilds, or runs tests or the edited program, as one does after any edit."""
     edited_names = {os.path.basename(path) for path in edited}
-    return all(_builds_or_tests(invocation, edited_names) for invocation in _acting_commands(line))
+    others = [invocation for invocation in _acting_commands(line) if not _builds_or_tests(invocation, edited_names)]
+    # Stale output is a common cause of a failed build, and a rare one of a failed test whose code was edited.
+    if is_failed_test(error) and any(map(languages.of_file, edited)):
+        return all(invocation.starts_a_build_afresh for invocation in others)
+    return not others
 
 
 def _builds_or_tests(invocation: Invocation, edited_names: set[str]) -> bool:

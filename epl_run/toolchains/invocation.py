@@ -39,6 +39,13 @@ class Invocation:
         return self._effect() in (BUILDS, COMPILES)
 
     @property
+    def starts_a_build_afresh(self) -> bool:
+        """Whether it only clears away a build's output, or configures a build with no setting."""
+        from epl_run.toolchains import cleaning
+
+        return cleaning.cleans(self.command) or cleaning.only_configures(self.command)
+
+    @property
     def may_change_state(self) -> bool:
         """Whether running it could be a fix. A rebuild could, since a stale build is a real cause."""
         return self._effect() in (BUILDS, CHANGES)

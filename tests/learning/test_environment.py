@@ -101,7 +101,7 @@ def test_a_typed_line_that_set_the_variable_stands_for_it(sandbox, line):
     assert commands(sandbox) == [[line]]
 
 
-@pytest.mark.parametrize("after", [dict.fromkeys("ABCD", "1"), {"NOTES": "x" * 400}, {"NOTES": "a\nb"}])
+@pytest.mark.parametrize("after", [dict.fromkeys("ABCD", "1"), {"DEBUG": "1"}, {"NOTES": "x" * 400}, {"NOTES": "a\nb"}])
 def test_a_difference_that_cannot_be_told_is_neither_a_fix_nor_a_flake(sandbox, after):
     project = sandbox.project()
     mend_by(project, UNNAMED, {}, after)

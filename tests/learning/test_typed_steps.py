@@ -92,3 +92,47 @@ def test_a_dropped_flag_is_not_added_to_an_edit(sandbox):
     project.write({"a.dat": "1\n"})
     project.passes("make")
     assert sandbox.only_fix()["commands"] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("make clean && make", False),
+        ("rm -rf dist && npm run build", False),
+        ("cmake -S . -B build", False),
+        ("cmake -B build -DEXACT=ON", True),
+        ("rm -rf data", True),
+        ("git clean -fd", True),
+    ],
+)
+def test_a_fresh_build_is_no_part_of_the_edit_that_mends_a_test(sandbox, line, is_kept):
+    files = {
+        "valve.py": "IS_OPEN = 0\n",
+        "test_it.py": "def test_it():\n    assert open('valve.py').read()[-2] > '0'\n",
+    }
+    project = sandbox.project(files=files)
+    project.fails("pytest")
+    project.write({"valve.py": "IS_OPEN = 1\n"})
+    note(project, line)
+    project.passes("pytest")
+    assert sandbox.only_fix()["commands"] == [line] * is_kept
+
+
+def test_a_fresh_build_may_be_part_of_what_mends_another_error(sandbox):
+    project = sandbox.project(files={"valve.py": "is_open = False\n"})
+    project.fail_with(ERROR)
+    project.write({"valve.py": "is_open = True\n"})
+    note(project, "make clean")
+    project.now_passes()
+    assert sandbox.only_fix()["commands"] == ["make clean"]
+
+
+@pytest.mark.parametrize(
+    ("error", "fixes"), [(ERROR, 0), ("error: the notes are lost", 1), ("error: unable to open the database", 1)]
+)
+def test_a_new_folder_mends_only_an_error_that_may_be_about_it(sandbox, error, fixes):
+    project = sandbox.project()
+    project.fail_with(error)
+    note(project, "mkdir -p ~/notes")
+    project.now_passes()
+    assert len(sandbox.fixes()) == fixes
