@@ -19,7 +19,7 @@ from epl_run.learning.edit_code import (
 from epl_run.learning.package_names import changed_packages, imported_names
 from epl_run.learning.quoting import change_clause, describe_white_space, differing_parts, quoted
 from epl_run.learning.wording import listed, on_one_line
-from epl_run.syntax.expressions import Difference
+from epl_run.syntax.expressions import Difference, code_on_one_line
 from epl_run.syntax.functions import function_at
 from epl_run.syntax.tokens import is_import
 
@@ -97,7 +97,7 @@ def _describe_lines(lines: list[str]) -> str:
     if all(is_import(line) for line in lines):
         first_import = on_one_line(lines[:1])
         return f"an import of {listed(imported_names(first_import))}"
-    return quoted(on_one_line(lines))
+    return quoted(code_on_one_line(lines))
 
 
 def _describe_file(change: FileChange) -> str:

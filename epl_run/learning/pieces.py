@@ -19,7 +19,7 @@ def pieces_of(edit: Edit) -> list[Edit]:
     """Return edits that together do what this one does."""
     if edit.of_file or not 1 < len(edit.added) <= MAX_LINES_CUT or not languages.of_file(edit.path):
         return [edit]
-    edit = _slid_past_closing_lines(edit)
+    edit = slid_past_closing_lines(edit)
     cuts = _cuts_before_other_work(edit) | _cuts_around_debugging(edit)
     return _cut_at(edit, sorted(cut for cut in cuts if edit.new_start < cut < edit.new_stop))
 
@@ -44,9 +44,9 @@ def _cuts_around_debugging(edit: Edit) -> set[int]:
     return cuts
 
 
-def _slid_past_closing_lines(edit: Edit) -> Edit:
+def slid_past_closing_lines(edit: Edit) -> Edit:
     """A diff may show a new function as starting with the closing bracket of the one above it."""
-    while not edit.removed and edit.added[0].lstrip().startswith(_CLOSING) and _can_slide(edit):
+    while edit.added and not edit.removed and edit.added[0].lstrip().startswith(_CLOSING) and _can_slide(edit):
         edit = Edit(edit.change, edit.start + 1, edit.stop + 1, edit.new_start + 1, edit.new_stop + 1)
     return edit
 

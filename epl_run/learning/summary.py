@@ -8,6 +8,7 @@ from epl_run.changes.edits import Edit, rejoined
 from epl_run.learning.describing import describe, lines_to_tell
 from epl_run.learning.edit_code import is_cosmetic
 from epl_run.learning.edit_traits import changed_code, changes_only_imports
+from epl_run.learning.pieces import slid_past_closing_lines
 from epl_run.learning.quoting import cut_around_difference
 from epl_run.learning.wording import MAX_EXAMPLE, joined, listed, on_one_line, shortened
 from epl_run.syntax.expressions import Sides
@@ -78,7 +79,7 @@ def _worth_telling(edits: Sequence[Edit]) -> list[Edit]:
     whole = sorted(_rejoined(edits), key=lambda edit: kinds.is_lockfile(edit.path))[:MAX_EDITS_DESCRIBED]
     with_text = [edit for edit in whole if edit.of_file or on_one_line(edit.removed + edit.added)]
     with_code = [edit for edit in with_text if edit.of_file or changed_code(edit)]
-    return sorted(with_code or with_text or whole, key=_only_goes_along)
+    return sorted(map(slid_past_closing_lines, with_code or with_text or whole), key=_only_goes_along)
 
 
 def _rejoined(edits: Sequence[Edit]) -> list[Edit]:

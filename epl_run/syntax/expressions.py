@@ -31,6 +31,7 @@ _AFTER_EXPRESSION = {*_CLOSING, *_JOINING, "\n", ",", ";"}
 # A line that ends with an operator, or starts with one, is only a part of its expression.
 _ENDS_IN_OPERATOR = r"(?:[-+*/%&|^=<.\\]|\b(?:and|or))$(?<!\+\+)(?<!--)"
 _STARTS_IN_OPERATOR = r"[-+*/%&|^?]+ |[.,=<>]|(?:and|or)\b"
+_END_OF_A_STATEMENT = r"""[\w)\]'"]$"""
 _BREAK_IN_BRACKETS = r"(?<=[(\[])\n|,?\n(?=[)\]])"
 # "0", "-1.5", "total" and "'tea'".
 _ONE_TOKEN = r"""-?\d[\w.]*|[$@]?\w+|\w*'[^']*'|\w*"[^"]*\""""
@@ -83,23 +84,14 @@ class Difference:
 
     def _starts(self) -> Iterator[int]:
         for index in reversed(range(len(self._head))):
-            if self._head[index] in _BEFORE_EXPRESSION and not self._is_continued(self._head, index):
+            if self._head[index] in _BEFORE_EXPRESSION and not _is_continued(self._head, index):
                 yield index + 1
 
     def _ends(self) -> Iterator[int]:
         for index, piece in enumerate(self._tail):
             opens_a_block = piece in (":", "{") and self._tail[index + 1] == "\n"
-            if opens_a_block or (piece in _AFTER_EXPRESSION and not self._is_continued(self._tail, index)):
+            if opens_a_block or (piece in _AFTER_EXPRESSION and not _is_continued(self._tail, index)):
                 yield index
-
-    @staticmethod
-    def _is_continued(pieces: list[str], index: int) -> bool:
-        """Return whether the piece is a line break with an operator beside it."""
-        if pieces[index] != "\n":
-            return False
-        before = "".join(pieces[max(index - 2, 0) : index]).rstrip(" \t\r")
-        after = "".join(pieces[index + 1 : index + 5]).lstrip(" \t")
-        return bool(re.search(_ENDS_IN_OPERATOR, before) or re.match(_STARTS_IN_OPERATOR, after))
 
     def _are_whole(self, old: list[str], new: list[str], starts_line: bool) -> bool:
         if not _reads_whole(_joined(old)) or not _reads_whole(_joined(new)):
@@ -124,9 +116,42 @@ def _pieces(lines: Sequence[str]) -> list[str]:
     return [piece if piece.strip(" \t") else " " for piece in pieces]
 
 
+def code_on_one_line(lines: Sequence[str]) -> str:
+    return _joined(_pieces(lines))
+
+
 def _joined(pieces: list[str]) -> str:
-    text = re.sub(_BREAK_IN_BRACKETS, "", "".join(pieces))
+    text = re.sub(_BREAK_IN_BRACKETS, "", "".join(_with_semicolons(pieces)))
     return " ".join(text.split())
+
+
+def _with_semicolons(pieces: list[str]) -> Iterator[str]:
+    """Yield the pieces, with a semicolon where only a line break parts two statements."""
+    open_brackets: list[str] = []
+    for index, piece in enumerate(pieces):
+        if piece in _OPENING:
+            open_brackets.append(piece)
+        elif piece in _CLOSING:
+            del open_brackets[-1:]
+        elif piece == "\n" and open_brackets[-1:] in ([], ["{"]) and _parts_two_statements(pieces, index):
+            yield ";"
+        yield piece
+
+
+def _parts_two_statements(pieces: list[str], index: int) -> bool:
+    before = "".join(pieces[max(index - 1, 0) : index])
+    after = "".join(pieces[index + 1 : index + 2])
+    are_whole = re.search(_END_OF_A_STATEMENT, before) and re.match(r"\w", after)
+    return bool(are_whole) and not _is_continued(pieces, index)
+
+
+def _is_continued(pieces: list[str], index: int) -> bool:
+    """Return whether the piece is a line break with an operator beside it."""
+    if pieces[index] != "\n":
+        return False
+    before = "".join(pieces[max(index - 2, 0) : index]).rstrip(" \t\r")
+    after = "".join(pieces[index + 1 : index + 5]).lstrip(" \t")
+    return bool(re.search(_ENDS_IN_OPERATOR, before) or re.match(_STARTS_IN_OPERATOR, after))
 
 
 def _reads_whole(text: str) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 from edit_cases import edits_between, kept
+from epl_run.changes.edits import Edit
 from epl_run.learning.summary import example, summarize
 from epl_run.model import Error
 
@@ -31,7 +32,7 @@ def summary(path, before, after):
         ("x = a or b", "x = a and b", "`a or b` to `a and b`"),
         ("f(\n        a,\n        1,\n    )", "f(\n        a,\n        2,\n    )", "`f(a, 1)` to `f(a, 2)`"),
         ("x = (a\n        + b)", "x = (a\n        - b)", "`a + b` to `a - b`"),
-        ("return a and b", "return a and c\n    d()", "`return a and b` to `return a and c d()`"),
+        ("return a and b", "return a and c\n    d()", "`return a and b` to `return a and c; d()`"),
         ("print(f(x)", "print(f(x))", "`print(f(x)` to `print(f(x))`"),
         (
             f"run({LONG}, 1)",
@@ -71,6 +72,7 @@ def test_the_function_is_named_in_any_language(path, source):
     ("path", "before", "after", "expected"),
     [
         ("a.js", "module.exports = () => {\n};\n", "module.exports = () => {\n  f();\n};\n", "Add `f();` to a.js"),
+        ("a.py", "a()\n", "a()\nif b:\n    c(\n        d\n    )\ne()\n", "Add `if b: c(d); e()` to a.py"),
         ("a.ini", "size = 1\n", "size = 2\n", "Change `size = 1` to `size = 2` in a.ini"),
         ("a.py", "DEBUG = True\n", "DEBUG = False\n", "Change `DEBUG = True` to `DEBUG = False` in a.py"),
         ("a.py", "json.dump(1)\n", "json.dumps(1)\n", "Change `dump` to `dumps` in a.py"),
@@ -111,3 +113,10 @@ def test_the_code_leads_and_its_test_follows():
 def test_a_comment_that_is_the_fix_is_quoted_without_the_code_around_it():
     source = '"""\n>>> f()\n3\n"""\nx = 1\n'
     assert summary("a.py", source, source.replace("3", "2")) == "Change `3` to `2` in a.py"
+
+
+def test_a_new_function_is_not_quoted_from_the_bracket_above_it():
+    before = "function a() {\n  f();\n}\n"
+    (edit,) = edits_between({"a.js": before}, {"a.js": before + "function b() {\n}\n"})
+    from_the_bracket = Edit(edit.change, 2, 2, 2, 4)
+    assert summarize([from_the_bracket], []) == "Add `function b() { }` to a.js"
