@@ -79,7 +79,8 @@ def _commits(project: Project, fix: Fix, wanted: list[diffs.FilePatch], start: i
         *("-c", "protocol.allow=never"),  # or a partial clone would fetch what it lacks
         *("log", *_PLAIN_LOG, "--format=%x00%at %s", "--reverse", "--date-order", "--no-merges", "--full-history"),
         *(f"--since={clock.stamp(start)}", f"--until={clock.stamp(stop)}", "--ignore-missing", "HEAD", "--branches"),
-        _not_before_the_failure(fix),
+        "--min-parents=1",  # the first commit, as of a shallow clone, seems to add every line
+        *_not_before_the_failure(fix),
         *("--", *sorted(paths)),
         timeout=GIT_SECONDS,
     )
@@ -93,11 +94,11 @@ def _commits(project: Project, fix: Fix, wanted: list[diffs.FilePatch], start: i
             yield _Commit(int(authored), subject, diffs.parse(diff))
 
 
-def _not_before_the_failure(fix: Fix) -> str:
+def _not_before_the_failure(fix: Fix) -> list[str]:
     """Dates are whole seconds, so they alone do not tell what came first."""
     if re.fullmatch(_COMMIT_ID, fix.base_commit):
-        return f"^{fix.base_commit}"
-    return "--min-parents=1"
+        return [f"^{fix.base_commit}"]
+    return []
 
 
 def _says_something(subject: str, wanted: list[diffs.FilePatch]) -> bool:

@@ -178,3 +178,10 @@ def test_a_commit_is_known_by_its_content(made, wanted, expected):
 def test_a_change_of_mode_is_known():
     executable = diffs.parse("diff --git a/a.sh b/a.sh\nold mode 100644\nnew mode 100755\n")
     assert makes(executable, executable) and not makes(patch("+echo", name="a.sh"), executable)
+
+
+def test_the_tip_of_a_shallow_clone_is_not_the_commit(taught):
+    commit(taught, SUBJECT)
+    taught.sh("git commit --allow-empty -m 'Add the billing page'; git clone --depth 1 file://$PWD ../shallow")
+    taught.sh("rm -rf .git; mv ../shallow/.git .")
+    assert subject_in(taught) is None
