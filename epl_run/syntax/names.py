@@ -138,7 +138,7 @@ def nearly_spelled(name: str, others: Iterable[str]) -> str | None:
         return None
     for other in others:
         is_numbered_alike = re.sub(r"\d", "", name) == re.sub(r"\d", "", other)  # row1 and row2 are two names
-        is_a_type_and_its_value = name[0].isupper() != other[0].isupper()
+        is_a_type_and_its_value = name[:1].isupper() != other[:1].isupper()
         if (
             not is_numbered_alike
             and not is_a_type_and_its_value

@@ -146,3 +146,10 @@ def test_a_nested_run_is_recorded_once(sandbox):
     project = sandbox.project()
     project.fails("epl", "run", "--", "false")
     assert [cycle["command"][0] for cycle in project.ask("status")] == ["epl"]
+
+
+def test_a_fix_that_only_removed_a_line_is_weighed_for_another_name(sandbox):
+    project = sandbox.project(files={"app.py": "print(1)\nprint(result)\n"})
+    project.cycle(("python", "app.py"), {"app.py": "print(1)\n"})
+    project.write({"app.py": "print(1)\nprint(total)\n"})
+    assert "Usual fix" not in project.fails("python", "app.py")
