@@ -67,7 +67,7 @@ def why_nothing(replay: Replay) -> str:
 def _verdict(replay: Replay, entry: Score, earlier: list[Score], every: list[Score]) -> str:
     if not entry.own:
         return WRONG
-    if any(_shares_an_edit(entry, other) for other in earlier):
+    if any(_repeats(replay, entry, other) for other in earlier):
         return DUPLICATE
     if entry.unrelated:
         return MIXED
@@ -83,8 +83,11 @@ def _verdict(replay: Replay, entry: Score, earlier: list[Score], every: list[Sco
     return PARTIAL
 
 
-def _shares_an_edit(one: Score, other: Score) -> bool:
-    return any(edit in other.own for edit in one.own)
+def _repeats(replay: Replay, entry: Score, other: Score) -> bool:
+    """An error that the half-made mend caused, such as a missing import, is rightly mended by a part of the whole."""
+    shared = [edit for edit in entry.own if edit in other.own]
+    is_a_part_for_its_own_error = len(shared) < len(other.own) and _is_for_a_later_error(replay, entry)
+    return bool(shared) and not is_a_part_for_its_own_error
 
 
 def _holds_the_mend(replay: Replay, entry: Score) -> bool:

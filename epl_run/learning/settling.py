@@ -34,11 +34,19 @@ def is_settled(cycle: Cycle, error: Error) -> bool:
 
 def still_to_store(cycle: Cycle, lesson: Lesson) -> Lesson | None:
     """Return the lesson without what has been stored already, or None if that was all of it."""
-    if any(is_settled(cycle, error) for error in lesson.errors):
-        return None
+    unsettled = [error for error in lesson.errors if not is_settled(cycle, error)]
     stored = [edit for edit in lesson.edits if _edit_key(edit) in cycle.taught]
+    if len(unsettled) < len(lesson.errors):
+        # Two failed tests may have been taken for one bug, though only one of them has had its fix.
+        if not stored or not unsettled or not unsettled[0].test:
+            return None
+        lesson = lesson._replace(error=unsettled[0], other_errors=tuple(unsettled[1:]))
     if not stored:
         return lesson
+    return _without_stored_edits(lesson, stored)
+
+
+def _without_stored_edits(lesson: Lesson, stored: list[Edit]) -> Lesson | None:
     clues = Clues(lesson.error)
     rest = [edit for edit in lesson.edits if edit not in stored]
     best_of_rest = max((clues.evidence(edit) for edit in rest), default=Evidence.NONE)

@@ -114,3 +114,44 @@ def test_a_debugging_print_is_no_attempt_and_its_removal_no_fix(sandbox):
     assert [lines[-1] for lines in changed] == ["+import json", "+    return 1 / 2"]
     assert not any("print" in str(lines) for lines in changed)
     assert [fix["tried"] for fix in sandbox.fixes()] == [[], []]
+
+
+def test_a_second_fix_is_kept_though_both_bugs_were_in_functions_of_one_name(sandbox):
+    files = {}
+    for name in ("cart", "user"):
+        test = CHECK.format(name).replace(f"is_{name}_valid", "ok")
+        files |= {f"test_{name}.py": test, f"{name}.py": "def ok(): return False\n"}
+    project = sandbox.project(files=files, git=True)
+    project.fails(*UNITTEST)
+    project.fails(*UNITTEST, "test_cart")
+    project.write({"cart.py": "def ok(): return True\n"})
+    project.passes(*UNITTEST, "test_cart")
+    project.write({"user.py": "def ok(): return 1 == 1\n"})
+    project.passes(*UNITTEST)
+    assert files_of_fixes(sandbox) == [["cart.py"], ["user.py"]]
+
+
+@pytest.mark.parametrize(
+    "half_made",
+    ["def total(prices):\n    return math.fsum(prices)\n", "ADD = math.fsum\n" + TOTAL.format("ADD")],
+    ids=["the test crashes", "no test runs"],
+)
+def test_a_fix_is_whole_though_its_first_half_hid_the_failed_check(sandbox, half_made):
+    test = "from cart import total\n\ndef test_total():\n    assert total([1, 2]) == 3\n"
+    project = sandbox.project(files={"cart.py": TOTAL.format("max"), "test_cart.py": test}, git=True)
+    project.fails("pytest")
+    project.write({"cart.py": half_made})
+    project.cycle(("pytest",), {"cart.py": "import math\n\n\n" + half_made})
+    of_the_check, of_the_import = sorted(sandbox.ask("list", "--all"), key=lambda pattern: pattern["id"])
+    assert "+import math" in of_the_check["fixes"][0]["diff"] and "fsum" in of_the_check["fixes"][0]["diff"]
+    assert of_the_import["fixes"][0]["summary"] == "Add an import of math to cart.py"
+
+
+def test_a_test_that_gets_further_has_had_its_first_fix(sandbox):
+    test = "import cart\n\ndef test_it():\n    assert cart.total([1, 2]) == 3\n    cart.send()\n"
+    files = {"cart.py": "from mail import send\n" + TOTAL.format("max"), "mail.py": "def send():\n    os.getcwd()\n"}
+    project = sandbox.project(files=files | {"test_cart.py": test}, git=True)
+    project.fails("pytest")
+    project.write({"cart.py": files["cart.py"].replace("max", "sum")})
+    project.cycle(("pytest",), {"mail.py": "import os\n" + files["mail.py"]})
+    assert files_of_fixes(sandbox) == [["cart.py"], ["mail.py"]]
