@@ -89,7 +89,8 @@ def _defines_what_was_missing(edits: list[Edit], error: Error) -> bool:
     asked_for = outline.names_in([error.context, " ", error.message])
     for edit in edits:
         is_new_file = not edit.change.before
-        if is_new_file or outline.defined_in(edit.added) & asked_for:
+        new_names = outline.defined_in(edit.added) - outline.names_in(edit.change.old)
+        if is_new_file or new_names & asked_for:
             return True
     return False
 

@@ -23,6 +23,8 @@ TO_IMPLICIT_MEMBER = 1.0  # from a type to its constructor, or from a function t
 TO_ANY_MEMBER = 4.0  # it may be called by a name that is put together, or by a framework
 TO_HOLDER = 2.0
 
+# "order" in "const order = f()", but not in "const cart = require('./cart')".
+_OWN_VARIABLE = r"(?m)^[ \t]+(?:var |let |const )(\w+) = (?!require\b|await import\b)"
 _CONSTRUCTOR = r"__init__|__post_init__|constructor|initialize"
 _IMPLICIT_NAME = rf"{_CONSTRUCTOR}|__\w+__|new|[sS]et[uU]p\w*|toString|String|Error|fmt|from|eq|next|drop"
 
@@ -57,13 +59,20 @@ def surely_run(sources: Sources, starts: list[Definition]) -> set[Definition]:
 
 
 def _plainly_used_by(definition: Definition, sources: Sources) -> Iterator[Definition]:
-    for name in identifiers(definition.own_text):
+    for name in _names_used_by(definition):
         namesakes = [other for other in sources.named(name, definition.path) if other.kind != "file"]
         in_sight = [other for other in namesakes if _is_in_sight(other, definition, sources)]
         meant = in_sight or namesakes
         if len(meant) <= MAX_NAMESAKES:
             yield from meant
     yield from _constructors_for(definition)
+
+
+def _names_used_by(definition: Definition) -> set[str]:
+    """A function's own variable is no use of a namesake elsewhere, unless it also asks something for that member."""
+    text = definition.own_text
+    members = set(re.findall(r"\.(\w+)", text))
+    return identifiers(text) - (set(re.findall(_OWN_VARIABLE, text)) - members)
 
 
 def _constructors_for(definition: Definition) -> list[Definition]:
@@ -75,7 +84,7 @@ def _constructors_for(definition: Definition) -> list[Definition]:
 
 
 def _steps_from(definition: Definition, sources: Sources) -> Iterator[tuple[float, Definition]]:
-    for name in identifiers(definition.own_text):
+    for name in _names_used_by(definition):
         namesakes = sources.named(name, definition.path)
         for other in namesakes:
             # The more definitions share a name, the less its use says of any one.

@@ -107,8 +107,8 @@ def _is_unlikely(edit: Edit, clues: Clues, edits: list[Edit]) -> bool:
 
 
 def _is_unused(edit: Edit, clues: Clues, edits: list[Edit]) -> bool:
-    """Return whether the edit adds a function that neither the error nor any changed file mentions."""
-    name = side_work.new_function(edit)
+    """Return whether the edit adds a function or a scratch file that no changed file mentions, nor the error."""
+    name = side_work.new_scratch_module(edit, edits) or side_work.new_function(edit)
     if name is None or clues.mentions(name):
         return False
     for change in {other.change for other in edits}:

@@ -1,11 +1,12 @@
 """Edits whose shape shows them to be other work, done while an error waited."""
 
+import os
 import re
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_code import added_code, is_cosmetic, new_code, old_code, removed_code
-from epl_run.learning.edit_traits import changed_code, enclosing_header, is_debugging_line
+from epl_run.learning.edit_traits import changed_code, enclosing_header, is_debugging_line, module_name
 from epl_run.syntax import comments, languages, names, outline, roles, trees
 from epl_run.syntax.nodes import Node
 from epl_run.syntax.tokens import identifiers, tokens
@@ -15,6 +16,10 @@ MAX_LINES_COMPARED = 40
 _METADATA_KEY = r"""\s*["']?(?:version|description|authors?|license|keywords|homepage)["']?\s*[:=]"""
 _VERSION_LINE = r"""(?i)(?:\w+ )*_*(?:\w+_)?version_*(?:\s*:[^=]*)?\s*=?\s*["']v?\d+\.\d"""
 _SIDE_FOLDERS = ("doc", "docs", "example", "examples", "_examples", "samples", "bench", "benches", "benchmarks")
+# "scratch.py", "try2.js" and "cart_old.py".
+_SCRATCH_NAME = (
+    r"(?i)^(?:scratch\w*|te?mp|repro\w*|play(?:ground)?|try|dbg|debug|foo|[tx])\d*\.|[ _.-](?:old|bak|tmp)\."
+)
 _WITH_TYPE_HINTS = (".py", ".ts", ".tsx", ".mts", ".cts")
 _CLOSING = ("{", "}", ")", "end")
 _CALLED_UNNAMED = r"__\w+__|main|init|TestMain|pytest_\w+|(?i:set_?up|tear_?down)\w*"
@@ -61,6 +66,17 @@ def new_function(edit: Edit) -> str | None:
     if is_method or not name or re.fullmatch(_CALLED_UNNAMED, name[1]):
         return None
     return name[1]
+
+
+def new_scratch_module(edit: Edit, edits: list[Edit]) -> str | None:
+    """Return the module name of a new file that is named as a scratch file is, or is a copy of a changed one."""
+    change = edit.change
+    if change.before is not None or not languages.of_file(edit.path):
+        return None
+    is_a_backup = bool(change.new) and any(other.change.after and other.change.old == change.new for other in edits)
+    if is_a_backup or re.search(_SCRATCH_NAME, os.path.basename(edit.path)):
+        return module_name(edit.path)
+    return None
 
 
 def _is_one_function(lines: list[str]) -> bool:

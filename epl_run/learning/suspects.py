@@ -105,6 +105,8 @@ def _is_a_rival(other: Suspect, best: Suspect) -> bool:
     """Return whether the other might be the fix instead of the best."""
     if other.is_surely_run:
         return not best.is_surely_run
+    if best.is_surely_run and not other.is_reached:
+        return False
     if best.is_code_under_test and best.is_reached and not other.is_code_under_test:
         return False
     return best.score - other.score < CLEAR_LEAD

@@ -91,6 +91,8 @@ def changed(path, old, new):
         changed("cart.py", "\n\ndef weight", "\n\ndef refund(prices):\n    return 0\n\n\ndef weight"),
         changed("cart.py", "    amount =", "    print('DEBUG', prices)\n    amount ="),
         {"notes.py": "def later():\n    return 1\n"},
+        {"scratch.py": "from cart import total\nprint(total([1]))\n"},
+        {"cart2.py": CART},
     ],
     ids=lambda files: next(iter(files)),
 )
@@ -281,3 +283,18 @@ def test_a_crash_leaves_out_code_that_the_program_does_not_lead_to(fix):
     files = FILES | {"app.py": "from cart import total\nn = total([0])\nprint(1 / n)\n"}
     error = Error("ZeroDivisionError: division by zero", file="app.py", line=3, source="print(1 / n)")
     assert paths(fix({"cart.py": MENDED} | changed("mail.py", "1", "2"), files, error)) == ["cart.py"]
+
+
+def test_a_new_file_with_a_scratch_name_stays_in_if_the_mend_uses_it(fix):
+    after = {"cart.py": CART.replace("max(", "temp.add_up("), "temp.py": "def add_up(ns):\n    return sum(ns)\n"}
+    assert sorted(set(paths(fix(after)))) == ["cart.py", "temp.py"]
+
+
+def test_a_tests_own_variable_is_no_use_of_a_namesake(fix):
+    files = {
+        "a.test.js": "it('adds up', () => {\n  const order = total(2);\n  expect(order).toBe(2);\n});\n",
+        "cart.js": "function total(n) {\n  return 1;\n}\n",
+        "show.js": "const order = total(1);\n",
+    }
+    after = {"cart.js": files["cart.js"].replace("1", "n"), "show.js": "const order = 7;\n"}
+    assert paths(fix(after, files, failed("a.test.js", 3, "adds up", files))) == ["cart.js"]

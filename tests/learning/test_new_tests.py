@@ -12,12 +12,20 @@ NO_MINUS = "def label(count):\n    if count < 0:\n        count = 0\n    return 
     ("check", "code", "is_committed", "is_stored"),
     [
         ("cart.label(-1) == '0 items'", NO_MINUS, True, True),
+        ("cart.label(count=-1) == '0 items'", NO_MINUS, True, True),
         ("len(cart.label([1])) == 7", CODE.replace("{count}", "{len(count)}"), True, True),
         ("cart.label(-1) == '0 items'", NO_MINUS, False, False),
         ("cart.label(1) == '1 item'", ONE_ITEM, True, False),
         ("cart.label(2, unit='cups')", "def label(count, unit='items'):\n    return f'{count} {unit}'\n", True, False),
     ],
-    ids=["a guard", "a builtin", "code that is new too", "a new case", "a new parameter"],
+    ids=[
+        "a guard",
+        "a guard on what the test names",
+        "a builtin",
+        "code that is new too",
+        "a new case",
+        "a new parameter",
+    ],
 )
 def test_what_a_new_test_teaches(sandbox, check, code, is_committed, is_stored):
     project = sandbox.project(files={"cart.py": CODE} if is_committed else {}, git=True)
