@@ -10,7 +10,7 @@ from epl_run.learning.describing import describe
 from epl_run.learning.edit_traits import is_debugging
 from epl_run.learning.git_history import mended_by_history
 from epl_run.learning.lesson import Lesson
-from epl_run.learning.links import with_matching_brackets
+from epl_run.learning.links import with_matching_brackets, with_new_definitions
 from epl_run.learning.rivals import without_their_fixes
 from epl_run.learning.spans import MAX_TRIED, Span, edits_taken_back, mended_at, spans_of
 from epl_run.learning.timeline import Timeline
@@ -80,7 +80,7 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
 
     lesson = Lesson(
         span.error,
-        edits=with_matching_brackets(relevant.edits, all_edits),
+        edits=with_matching_brackets(with_new_definitions(relevant.edits, all_edits), all_edits),
         commands=relevant.commands,
         all_edits=all_edits,
         tried=_failed_attempts(timeline, span, mended),

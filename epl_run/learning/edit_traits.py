@@ -17,6 +17,7 @@ DEBUGGING_CALLS = RegexTable(
     Entry("C's and C++'s errors", r"\s*(?:fprintf\(stderr|std::cerr )", 'fprintf(stderr, "here");'),
     Entry("words that are echoed", r"\s*(?:puts|echo)\b[^>|]*$", "echo here", "echo 1 > count"),
 )
+_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
 
 
 class ChangedNames(NamedTuple):
@@ -38,6 +39,10 @@ def definitions_touched(edit: Edit) -> set[str]:
     headers = [old_lines[index] for index in outline.headers_above(old_lines, edit.start, indent)]
     outermost = [line for line in changed_code(edit) if len(outline.indent_of(line)) <= len(indent)]
     return outline.defined_in(headers + outermost)
+
+
+def outermost_definitions(lines: list[str]) -> set[str]:
+    return outline.defined_in([line for line in lines if not outline.indent_of(line)])
 
 
 def enclosing_header(edit: Edit) -> int | None:
@@ -108,6 +113,18 @@ def module_name(path: str) -> str:
     return max(identifiers(stem), key=len, default=path)
 
 
+def name_imported_by(path: str) -> str:
+    """Return the module name, or the folder's for a file that stands for its folder: "cart" for cart/index.js."""
+    name = module_name(path)
+    folder = os.path.dirname(path)
+    if name in _FOLDER_MODULES and folder:
+        return module_name(folder)
+    return name
+
+
 def module_names(edit: Edit) -> set[str]:
-    """Return the module name of the edit's file, and its earlier one if it was renamed."""
-    return {module_name(edit.path), module_name(edit.change.old_path)}
+    """Return the names of the edit's file, and its earlier one if it was renamed."""
+    names = {module_name(edit.path), module_name(edit.change.old_path)}
+    if edit.change.before is None:
+        names.add(name_imported_by(edit.path))
+    return names

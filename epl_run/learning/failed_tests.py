@@ -1,14 +1,12 @@
 """The test that an error is of, and edits that only put it out of action."""
 
 import re
-from collections.abc import Sequence
 
 from epl_run.changes import kinds
 from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_code import added_code, new_code, old_code, removed_code
 from epl_run.model import Error, Place
-from epl_run.signatures.breadth import is_assertion
 from epl_run.syntax import outline
 from epl_run.syntax.regex_table import Entry, RegexTable
 
@@ -44,21 +42,6 @@ def ran_in_a_test(error: Error) -> bool:
 def is_failed_test(error: Error) -> bool:
     """Return whether a test ran and failed, as against one that did not compile or that a checker objects to."""
     return bool(error.test) or (error.category in ("test", "runtime") and ran_in_a_test(error))
-
-
-def is_hidden_by(later_errors: Sequence[Error], error: Error) -> bool:
-    """Return whether a later run broke down before the check that had failed, and so tells nothing about it."""
-    if not is_failed_test(error) or not is_assertion(error):
-        return False
-    if not any(later.test for later in later_errors):
-        return error.test is not None
-    in_same_test = [later for later in later_errors if later.test == error.test]
-    return any(_line_reached(later, error.file) <= (error.line or 0) for later in in_same_test)
-
-
-def _line_reached(error: Error, test_file: str | None) -> int:
-    """Return the last line of this file on the error's stack, or 0."""
-    return max((place.line or 0 for place in places_of(error) if place.file == test_file), default=0)
 
 
 def places_of(error: Error) -> list[Place]:

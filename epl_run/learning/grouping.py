@@ -13,6 +13,7 @@ from epl_run.learning.edit_traits import (
     changes_only_imports,
     enclosing_header,
     module_names,
+    outermost_definitions,
 )
 from epl_run.learning.wording import on_one_line
 from epl_run.syntax import outline
@@ -81,7 +82,7 @@ def _with_what_they_need(edits: list[Edit]) -> Iterator[list[Edit]]:
 def _declared_by(edit: Edit) -> set[str]:
     """Return the names that other code may need the edit for: of a file, a variable, or a definition's first line."""
     if edit.of_file:
-        return module_names(edit) | _outermost_definitions(changed_code(edit))
+        return module_names(edit) | outermost_definitions(changed_code(edit))
     if changes_only_imports(edit):
         return set()
     headers = [line for line in changed_code(edit) if outline.opens_a_function(line) or not outline.indent_of(line)]
@@ -94,10 +95,6 @@ def _only_defined_here(edit: Edit) -> set[str]:
     others = lines[: edit.new_start] + lines[edit.new_stop :]
     names = outline.defined_in(added_code(edit))
     return {name for name in names if name not in outline.defined_in([line for line in others if name in line])}
-
-
-def _outermost_definitions(lines: list[str]) -> set[str]:
-    return outline.defined_in([line for line in lines if not outline.indent_of(line)])
 
 
 def _names_used_anew(edit: Edit) -> set[str]:

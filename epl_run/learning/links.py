@@ -21,6 +21,7 @@ from epl_run.learning.edit_traits import (
     definitions_touched,
     enclosing_header,
     module_names,
+    outermost_definitions,
     stands_apart,
 )
 from epl_run.learning.side_work import imports_only_types, renames_a_local
@@ -132,6 +133,20 @@ def with_matching_brackets(kept: list[Edit], all_edits: list[Edit]) -> list[Edit
         if partner := _edit_that_balances(path, kept, all_edits):
             balanced.append(partner)
     return balanced
+
+
+def with_new_definitions(kept: list[Edit], all_edits: list[Edit]) -> list[Edit]:
+    """Add the edits that define anew what the kept ones take out of a file, even if another error has claimed them."""
+    gone = {(edit.path, name) for edit in kept for name in outermost_definitions(removed_code(edit))}
+    gone -= {(edit.path, name) for edit in kept for name in outermost_definitions(added_code(edit))}
+    if not gone:
+        return kept
+    others = [edit for edit in all_edits[:MAX_EDITS_FOLLOWED] if not _is_among(edit, kept)]
+    return kept + [edit for edit in others if _defines_any(edit, gone)]
+
+
+def _defines_any(edit: Edit, wanted: set[tuple[str, str]]) -> bool:
+    return any((edit.path, name) in wanted for name in outermost_definitions(added_code(edit)))
 
 
 def _is_among(edit: Edit, kept: list[Edit]) -> bool:

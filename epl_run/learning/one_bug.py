@@ -51,8 +51,11 @@ def _is_wholly_part_of(first: Lesson, later: Lesson) -> bool:
     """Return whether the first fix holds all of the later one, and has at least as good a claim to it."""
     if not set(later.edits) <= set(first.edits):
         return False
+    if _has_own_line(later):
+        return False
     likeliest = later.edits[0]
-    return Clues(first.error).weight(likeliest) >= Clues(later.error).weight(likeliest) and not _has_own_line(later)
+    is_all_of_it = len(later.edits) == len(first.edits) and bool(first.error.test and later.error.test)
+    return is_all_of_it or Clues(first.error).weight(likeliest) >= Clues(later.error).weight(likeliest)
 
 
 def _has_own_line(lesson: Lesson) -> bool:

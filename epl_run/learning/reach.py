@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from epl_run.learning.sources import Sources, is_a_file_of_tests
 from epl_run.syntax.definitions import Definition
@@ -26,7 +27,9 @@ TO_HOLDER = 2.0
 # "order" in "const order = f()", but not in "const cart = require('./cart')".
 _OWN_VARIABLE = r"(?m)^[ \t]+(?:var |let |const )(\w+) = (?!require\b|await import\b)"
 _CONSTRUCTOR = r"__init__|__post_init__|constructor|initialize"
-_IMPLICIT_NAME = rf"{_CONSTRUCTOR}|__\w+__|new|[sS]et[uU]p\w*|toString|String|Error|fmt|from|eq|next|drop"
+_IMPLICIT_NAME = (
+    rf"{_CONSTRUCTOR}|__\w+__|new|[sS]et[uU]p\w*|toString|toJSON|valueOf|String|Error|fmt|from|eq|next|drop"
+)
 
 
 def distances(sources: Sources, starts: list[Definition]) -> dict[Definition, float]:
@@ -45,7 +48,12 @@ def distances(sources: Sources, starts: list[Definition]) -> dict[Definition, fl
     return reached
 
 
-def surely_run(sources: Sources, starts: list[Definition]) -> set[Definition]:
+class SurelyRun(NamedTuple):
+    definitions: set[Definition]
+    is_all: bool  # whether these plainly use no others
+
+
+def surely_run(sources: Sources, starts: list[Definition]) -> SurelyRun:
     """Return the definitions that these plainly use, and those that they use in turn, for as long as they are few."""
     found = set(starts)
     latest = set(starts)
@@ -53,9 +61,9 @@ def surely_run(sources: Sources, starts: list[Definition]) -> set[Definition]:
         latest = {used for definition in latest for used in _plainly_used_by(definition, sources)} - found
         is_first_step = found == set(starts)
         if len(found) + len(latest) > MAX_SURELY_RUN and not is_first_step:
-            break
+            return SurelyRun(found, is_all=False)
         found |= latest
-    return found
+    return SurelyRun(found, is_all=True)
 
 
 def _plainly_used_by(definition: Definition, sources: Sources) -> Iterator[Definition]:

@@ -9,7 +9,8 @@ from itertools import islice
 from epl_run.changes import kinds
 from epl_run.changes.compare import FileChange
 from epl_run.changes.listing import walk
-from epl_run.learning.edit_traits import module_name
+from epl_run.learning.edit_traits import name_imported_by
+from epl_run.learning.loading import loaded_by
 from epl_run.project import Project, is_too_wide
 from epl_run.records.diffs import split_lines
 from epl_run.syntax import definitions, languages
@@ -20,7 +21,6 @@ from epl_run.system import files
 MAX_FOLDERS_SEARCHED = 300
 MAX_FILE_BYTES = 500_000
 MAX_BYTES_READ = 800_000
-_FOLDER_MODULES = ("__init__", "index", "mod", "lib")
 
 
 class Sources:
@@ -32,32 +32,35 @@ class Sources:
         self._by_name: dict[str, list[Definition]] = defaultdict(list)
         self._families: dict[str, str | None] = {}
         self._words: dict[str, set[str]] = {}
+        self._never_loaded: set[str] = set()
 
     def add(self, path: str, lines: list[str]) -> None:
         self.lines[path] = lines
         self._families[path] = languages.family(languages.of_file(path))
-        self.files[path] = definitions.read(lines, path, _name_of_module(path))
+        self.files[path] = definitions.read(lines, path, name_imported_by(path))
         for definition in self.files[path].walk():
             self._by_name[definition.name].append(definition)
 
     def named(self, name: str, user: str) -> list[Definition]:
         """Return what a name may mean in a file. Code in another language can only be named as a file."""
-        namesakes = self._by_name.get(name, [])
+        namesakes = [other for other in self._by_name.get(name, []) if other.path not in self._never_loaded]
         family = self._families[user]
         return [other for other in namesakes if other.kind == "file" or self._families[other.path] == family]
+
+    def limit_to_what_is_loaded_by(self, starts: list[str]) -> None:
+        """Imports that lead to none of the project's code may go through an alias or a build, and say nothing."""
+        code = {path: "".join(lines) for path, lines in self.lines.items() if languages.of_file(path)}
+        loaded = loaded_by(starts, code)
+        if loaded and not all(map(kinds.is_test, loaded)):
+            self._never_loaded = code.keys() - loaded
+
+    def is_never_loaded(self, path: str) -> bool:
+        return path in self._never_loaded
 
     def mentions(self, path: str, word: str) -> bool:
         if path not in self._words:
             self._words[path] = identifiers("".join(self.lines[path]))
         return word in self._words[path]
-
-
-def _name_of_module(path: str) -> str:
-    name = module_name(path)
-    folder = os.path.dirname(path)
-    if name in _FOLDER_MODULES and folder:
-        return module_name(folder)
-    return name
 
 
 @lru_cache(maxsize=4)
@@ -76,6 +79,8 @@ def read_sources(project: Project | None, changes: tuple[FileChange, ...], named
             text = _text_of(project, path)
             sources.add(path, split_lines(text))
             room -= len(text)
+    if room > 0:
+        sources.limit_to_what_is_loaded_by(list(named))
     return sources
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_traits import is_debugging
-from epl_run.learning.failed_tests import is_hidden_by
+from epl_run.learning.hiding import is_hidden
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
 from epl_run.signatures.breadth import is_assertion
@@ -47,7 +47,7 @@ def _lasting_identity(error: Error) -> Identity:
 def mended_at(timeline: Timeline, span: Span) -> int:
     """Return the first moment without the error whose edits lasted: a wrong edit may only have hidden it."""
     for moment in range(span.last + 1, timeline.now):
-        if is_hidden_by(timeline.runs[moment].errors, span.error):
+        if is_hidden(span.error, timeline.runs[moment].errors, timeline.edits(span.last, moment)):
             continue
         if all(_lasted(timeline, edit, moment) for edit in _tries(timeline, span, moment)):
             return moment

@@ -22,7 +22,7 @@ PER_DISTANCE = -1.5  # times its logarithm
 PER_SIZE = -0.5  # likewise: a large edit shares words by chance
 IN_NAMESAKE_FILE = 0.8
 NEAR_THE_ERROR = 0.9
-SURELY_RUN = 1.5
+SURELY_RUN = 1.5  # only if the test runs little: one of a whole program runs much else besides
 # By less than this, the best score does not rule out another.
 CLEAR_LEAD = 1.3
 
@@ -54,7 +54,7 @@ def choose(clues: Clues, edits: list[Edit], earlier: Collection[Edit]) -> list[E
         return edits
 
     view = Viewpoint(clues.error, clues.project, edits)
-    suspects = _best_first([_weigh(group, clues, view) for group in groups_of(edits)])
+    suspects = _best_first([_weigh(group, clues, view) for group in groups_of(_loaded(edits, view, earlier))])
     recent = [suspect for suspect in suspects if any(edit not in earlier for edit in suspect.edits)]
     chosen = _beyond_doubt(recent or suspects, suspects)
     chosen.sort(key=lambda suspect: not suspect.is_code_under_test)
@@ -71,6 +71,14 @@ def without_the_unreached(clues: Clues, edits: list[Edit]) -> list[Edit]:
     if not any(suspect.is_surely_run for suspect in suspects):
         return edits
     return _edits_of([suspect for suspect in _best_first(suspects) if not suspect.is_out_of_the_way])
+
+
+def _loaded(edits: list[Edit], view: Viewpoint, earlier: Collection[Edit]) -> list[Edit]:
+    """Leave out the code that the test never loads, unless it is all that has changed since the test last failed."""
+    loaded = [edit for edit in edits if not view.never_loads(edit)]
+    if any(languages.of_file(edit.path) and edit not in earlier for edit in loaded):
+        return loaded
+    return edits
 
 
 def _best_first(suspects: list[Suspect]) -> list[Suspect]:
@@ -133,7 +141,7 @@ def _weigh(group: list[Edit], clues: Clues, view: Viewpoint) -> Suspect:
         score += IN_NAMESAKE_FILE
     if any(clues.evidence(edit) >= Evidence.NEAR for edit in group):
         score += NEAR_THE_ERROR
-    if is_surely_run:
+    if is_surely_run and view.runs_little:
         score += SURELY_RUN
 
     in_order = sorted(group, key=lambda edit: _order_of_telling(edit, view))

@@ -32,7 +32,7 @@ class Viewpoint:
 
         starts = self._running_at(places)
         self._distances = reach.distances(self._sources, starts)
-        self._surely_run = reach.surely_run(self._sources, starts)
+        self._surely_run, self.runs_little = reach.surely_run(self._sources, starts)
 
         own_text, other_tests = self._test_and_its_neighbours()
         self._title = words_in((error.test or "").rpartition("::")[2])
@@ -59,9 +59,13 @@ class Viewpoint:
         """Return the test, and the definitions on its stack."""
         running = [self._test] if self._test else []
         for place in places:
-            if place.line and place.file in self._sources.files:
+            if place.line and place.file in self._sources.files and not self._is_in_test(place.file, place.line - 1):
                 running.append(self._sources.files[place.file].at(place.line - 1))
         return running
+
+    def _is_in_test(self, path: str, index: int) -> bool:
+        test = self._test
+        return test is not None and path == test.path and test.start <= index < test.stop
 
     def _test_and_its_neighbours(self) -> tuple[str, str]:
         test = self._test
@@ -96,11 +100,14 @@ class Viewpoint:
     def surely_runs(self, edit: Edit) -> bool:
         if not languages.of_file(edit.path):
             return any(os.path.basename(edit.path) in reader.own_text for reader in self._surely_run)
-        if self._test and edit.path == self._test.path and self._test.start <= edit.new_start < self._test.stop:
+        if self._is_in_test(edit.path, edit.new_start):
             return True
         definition = self._definition_of(edit)
         is_among_tests = definition is not None and definition.kind == "file" and kinds.is_test(edit.path)
         return definition in self._surely_run and not is_among_tests
+
+    def never_loads(self, edit: Edit) -> bool:
+        return self._sources.is_never_loaded(edit.path)
 
     def is_named_after(self, path: str) -> bool:
         """Return whether the test's file is named after this one, as test_cart.py is after cart.py."""

@@ -298,3 +298,50 @@ def test_a_tests_own_variable_is_no_use_of_a_namesake(fix):
     }
     after = {"cart.js": files["cart.js"].replace("1", "n"), "show.js": "const order = 7;\n"}
     assert paths(fix(after, files, failed("a.test.js", 3, "adds up", files))) == ["cart.js"]
+
+
+LOCALES = {
+    "test/it.test.js": "import '../src/it'\nimport say from '../src'\nit('reads', () => {\n  expect(say(hour));\n});\n",
+    "src/index.js": "export default function say(word) {\n  return word;\n}\n",
+    "src/it.js": "export const hour = 1;\n",
+    "src/be.js": "export const hour = 2;\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("index", "expected"),
+    [
+        ("", ["src/it.js"]),
+        ("import './be'\n", ["src/be.js", "src/it.js"]),
+        ("require(name)\n", ["src/be.js", "src/it.js"]),
+    ],
+)
+def test_code_that_the_test_never_loads_stays_out(fix, index, expected):
+    files = LOCALES | {"src/index.js": index + LOCALES["src/index.js"]}
+    after = {"src/it.js": "export const hour = 3;\n", "src/be.js": "export const hour = 4;\n"}
+    assert sorted(paths(fix(after, files, failed("test/it.test.js", 4, "reads", files)))) == expected
+
+
+def test_what_a_neighbouring_test_calls_is_not_surely_run(fix):
+    files = {
+        "a.test.js": "it('adds up', () => {\n  expect(total());\n});\nit('weighs', () => {\n  expect(weight());\n});\n",
+        "cart.js": "function total() {\n  return 1;\n}\nfunction weight() {\n  return 2;\n}\n",
+    }
+    after = {"cart.js": files["cart.js"].replace("1", "3").replace("2", "4")}
+    assert added(fix(after, files, failed("a.test.js", 2, "adds up", files))) == ["return 3;"]
+
+
+def test_a_missing_module_is_mended_by_the_index_of_its_folder():
+    error = Error(
+        "Cannot find module '../src/years' from 'a.test.js'", category="environment", file="a.test.js", line=1
+    )
+    after = {"src/years/index.js": "export default 1\n", "types/years.d.ts": "export default number\n"}
+    assert "src/years/index.js" in paths(kept(error, {}, after))
+
+
+def test_the_door_to_a_whole_program_is_no_likelier_than_what_lies_behind_it(fix):
+    steps = "".join(f"\n\ndef step{n}():\n    return {n}\n" for n in range(20))
+    door = "def run():\n    return [" + ", ".join(f"step{n}()" for n in range(20)) + "]\n"
+    files = {"app.py": door + steps, "test_it.py": "from app import run\n\n\ndef test_it():\n    assert run()\n"}
+    after = {"app.py": door.replace("]", "][1:]") + steps.replace("return 19", "return 0")}
+    assert fix(after, files, failed("test_it.py", 5, "test_it", files)) == []

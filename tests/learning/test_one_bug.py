@@ -155,3 +155,26 @@ def test_a_test_that_gets_further_has_had_its_first_fix(sandbox):
     project.write({"cart.py": files["cart.py"].replace("max", "sum")})
     project.cycle(("pytest",), {"mail.py": "import os\n" + files["mail.py"]})
     assert files_of_fixes(sandbox) == [["cart.py"], ["mail.py"]]
+
+
+def test_a_fix_is_whole_though_its_first_half_crashed_in_another_way(sandbox):
+    test = "from cart import total\n\ndef test_total():\n    total([])\n"
+    code = "def total(prices):\n    found = {}\n    prices.sort()\n    found.{}(1)\n    return found.pop(0)\n"
+    files = {"cart.py": code.format("set()", "add"), "test_cart.py": test}
+    project = sandbox.project(files=files, git=True)
+    project.fails("pytest")
+    project.write({"cart.py": code.format("[]", "add")})
+    project.cycle(("pytest",), {"cart.py": code.format("[]", "append")})
+    diff = project.ask("show", "err-001")["fixes"][0]["diff"]
+    assert "+    found = []" in diff and "+    found.append(1)" in diff
+
+
+def test_a_definition_that_is_written_anew_is_one_fix_for_both_its_tests(sandbox):
+    tests = "import copy, pickle\nfrom marks import missing\n\ndef test_pickle():\n    pickle.dumps(missing)\n\n"
+    tests += "def test_copy():\n    assert copy.copy(missing) is missing\n"
+    old = "SIZE = 1\nmissing = type('MissingType', (), {})()\n"
+    new = "class _Mark:\n    def __reduce__(self):\n        return 'missing'\n\n\nmissing = _Mark()\nSIZE = 1\n"
+    project = sandbox.project(files={"marks.py": old, "test_marks.py": tests}, git=True)
+    project.cycle(("pytest",), {"marks.py": new})
+    diff = sandbox.only_fix()["diff"]
+    assert "+missing = _Mark()" in diff and "-missing = type" in diff
