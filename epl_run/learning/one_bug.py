@@ -20,6 +20,9 @@ def add_or_merge(found: list[Lesson], lesson: Lesson) -> None:
 def _merged(first: Lesson, later: Lesson, more_edits_from: Evidence) -> Lesson:
     clues = Clues(later.error)
     more = [edit for edit in later.edits if edit not in first.edits and clues.evidence(edit) >= more_edits_from]
+    if later.start != first.start:  # its edits are of files as they were at another moment
+        changes = {edit.text_change for edit in more}
+        more = [edit for edit in first.all_edits if edit.text_change in changes and edit not in first.edits]
     return first._replace(edits=first.edits + more, other_errors=(*first.other_errors, later.error))
 
 
