@@ -135,6 +135,7 @@ class Snapshots:
         self.folder = folder
         self.ignore = ignore
         self._packs_in_memory: dict[str, bytearray] = {}
+        self._folders_of_borrowed_packs: dict[str, str] = {}
 
     def take(self, previous: Snapshot | None, named: Iterable[str] = (), touched: Iterable[str] = ()) -> Snapshot:
         """`named` files are copied first. `touched` ones are looked at even if git hides their changes."""
@@ -180,6 +181,12 @@ class Snapshots:
         except (KeyError, AttributeError) as error:
             raise ValueError(f"{path} is not a snapshot") from error
 
+    def borrow(self, folder: str, name: str) -> Snapshot:
+        """Load a snapshot from another folder, so that its files can be read here."""
+        snapshot = Snapshots(self.project, folder, self.ignore).load(name)
+        self._folders_of_borrowed_packs |= {entry.pack: folder for entry in snapshot.entries.values()}
+        return snapshot
+
     def content(self, entry: Entry) -> Content | None:
         """Return None for a file that was absent."""
         if entry.kind == ABSENT:
@@ -197,7 +204,8 @@ class Snapshots:
         return f"{self.folder}/{name}.json"
 
     def _pack_path(self, name: str) -> str:
-        return f"{self.folder}/{name}.copies"
+        folder = self._folders_of_borrowed_packs.get(name, self.folder)
+        return f"{folder}/{name}.copies"
 
     def _paths_to_look_at(self, listing: Listing, known: Iterable[str], named: set[str], touched: set[str]) -> set[str]:
         paths = {*listing.paths, *known}

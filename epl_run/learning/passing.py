@@ -1,6 +1,7 @@
 """A run has passed: close the cycles that it settles, and learn from the failed tests that it shows to be mended."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -73,14 +74,18 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
         mistyped.forget_those_put_right(project, passed.run)
         earlier = [cycle for cycle in cycles.of_project(project) if cycle.latest.started <= passed.run.started]
         covered = [cycle for cycle in earlier if passed.settles(cycle)]
-        # A cycle that ends has the better record of a test that two cycles share, so it teaches first.
+        staying = [cycle for cycle in earlier if cycle not in covered]
+        # A test's fix may have been begun before that test was first run by itself.
+        for cycle in _each_afresh(staying):
+            if narrower := _later_cycles_of_its_tests(cycle, covered):
+                outcome.learned.extend(_learn_mended_tests(cycle, passed, config, narrower))
         for cycle in _each_afresh(covered):
             timeline = timeline_of(cycle, config, passed.run)
             if git_history.carries_cycle(cycle.branch, timeline):
                 closed = closing.close(cycle, timeline)
                 outcome.closed.append(closed)
                 outcome.learned.extend(closed.learned)
-        for cycle in _each_afresh([cycle for cycle in earlier if cycle not in covered]):
+        for cycle in _each_afresh(staying):
             outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
     return outcome
 
@@ -90,12 +95,18 @@ def _each_afresh(listed: list[Cycle]) -> Iterator[Cycle]:
     return filter(None, map(cycles.reloaded, listed))
 
 
-def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config) -> list[Learned]:
+def _later_cycles_of_its_tests(cycle: Cycle, others: list[Cycle]) -> list[Cycle]:
+    tests = {error.test for error in cycle.latest.errors if error.test}
+    later = [other for other in others if other.first.started > cycle.first.started and other.branch == cycle.branch]
+    return [other for other in later if any(error.test in tests for error in other.latest.errors)]
+
+
+def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config, narrower: Sequence[Cycle] = ()) -> list[Learned]:
     """A test's fix is what had changed when it first passed. By the time the cycle closes, there may be more."""
     mended = {identity(error) for error in passed.tests_mended(cycle)}
     if not mended:
         return []
-    timeline = timeline_of(cycle, config, passed.run)
+    timeline = timeline_of(cycle, config, passed.run, narrower)
     if not git_history.carries_cycle(cycle.branch, timeline):
         return []
     lessons = []
@@ -109,21 +120,29 @@ def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config) -> list[Lear
     return closing.store_while_open(cycle, timeline, lessons)
 
 
-def timeline_of(cycle: Cycle, config: Config, passing_run: Run | None = None) -> Timeline:
-    """Return the timeline of an open cycle, up to a snapshot taken now. A damaged cycle is dropped."""
+def timeline_of(cycle: Cycle, config: Config, passing_run: Run | None = None, others: Sequence[Cycle] = ()) -> Timeline:
+    """Return the timeline of an open cycle, up to a snapshot taken now. A damaged cycle is dropped.
+
+    The attempts of `others` take their places among its own.
+    """
     try:
-        return _load_timeline(cycle, config, passing_run)
+        return _load_timeline(cycle, config, passing_run, others)
     except (ValueError, TypeError, FileNotFoundError):
         cycles.close(cycle)
         raise Problem("the files kept at the failure are damaged, so this fix cannot be learned") from None
 
 
-def _load_timeline(cycle: Cycle, config: Config, passing_run: Run | None) -> Timeline:
+def _load_timeline(cycle: Cycle, config: Config, passing_run: Run | None, others: Sequence[Cycle]) -> Timeline:
     project = cycle.project
     reader = Snapshots(project, cycle.folder, config.ignore_files)
     saves = journal.read(project, cycle.first.started_ns)
-    runs = [attempt.run for attempt in cycle.attempts]
-    snapshots = [reader.load(attempt.snapshot) for attempt in cycle.attempts]
+    failures = [(attempt.run, reader.load(attempt.snapshot)) for attempt in cycle.attempts]
+    for other in others:
+        with suppress(ValueError, TypeError):  # that cycle tells of its own damage
+            failures += [(attempt.run, reader.borrow(other.folder, attempt.snapshot)) for attempt in other.attempts]
+    failures.sort(key=lambda failure: failure[1].taken_ns)
+    runs = [run for run, _ in failures]
+    snapshots = [snapshot for _, snapshot in failures]
     saved_files = {path for _, path in saves}
     snapshots.append(reader.take(snapshots[-1], named_by_runs(runs), saved_files))
     if passing_run:

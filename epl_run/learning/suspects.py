@@ -22,7 +22,7 @@ PER_DISTANCE = -1.5  # times its logarithm
 PER_SIZE = -0.5  # likewise: a large edit shares words by chance
 IN_NAMESAKE_FILE = 0.8
 NEAR_THE_ERROR = 0.9
-SURELY_RUN = 1.5  # only if the test runs little: one of a whole program runs much else besides
+SURELY_RUN = 1.5
 # By less than this, the best score does not rule out another.
 CLEAR_LEAD = 1.3
 
@@ -68,7 +68,7 @@ def without_the_unreached(clues: Clues, edits: list[Edit]) -> list[Edit]:
         return edits
     view = Viewpoint(clues.error, clues.project, edits)
     suspects = [_weigh(group, clues, view) for group in groups_of(edits)]
-    if not any(suspect.is_surely_run for suspect in suspects):
+    if not any(view.surely_runs(edit) for edit in edits):
         return edits
     return _edits_of([suspect for suspect in _best_first(suspects) if not suspect.is_out_of_the_way])
 
@@ -135,13 +135,14 @@ def _is_a_small_blind_tie(tied: list[Suspect]) -> bool:
 
 def _weigh(group: list[Edit], clues: Clues, view: Viewpoint) -> Suspect:
     distance = min(view.distance_to(edit) for edit in group)
-    is_surely_run = any(view.surely_runs(edit) for edit in group)
+    # A test of a whole program runs much else besides what it calls.
+    is_surely_run = view.runs_little and any(view.surely_runs(edit) for edit in group)
     score = view.likeness(group) + PER_DISTANCE * math.log1p(distance) + PER_SIZE * math.log1p(_size(group))
     if any(view.is_named_after(edit.path) for edit in group):
         score += IN_NAMESAKE_FILE
     if any(clues.evidence(edit) >= Evidence.NEAR for edit in group):
         score += NEAR_THE_ERROR
-    if is_surely_run and view.runs_little:
+    if is_surely_run:
         score += SURELY_RUN
 
     in_order = sorted(group, key=lambda edit: _order_of_telling(edit, view))

@@ -339,9 +339,13 @@ def test_a_missing_module_is_mended_by_the_index_of_its_folder():
     assert "src/years/index.js" in paths(kept(error, {}, after))
 
 
-def test_the_door_to_a_whole_program_is_no_likelier_than_what_lies_behind_it(fix):
-    steps = "".join(f"\n\ndef step{n}():\n    return {n}\n" for n in range(20))
-    door = "def run():\n    return [" + ", ".join(f"step{n}()" for n in range(20)) + "]\n"
-    files = {"app.py": door + steps, "test_it.py": "from app import run\n\n\ndef test_it():\n    assert run()\n"}
-    after = {"app.py": door.replace("]", "][1:]") + steps.replace("return 19", "return 0")}
+def test_two_doors_to_a_whole_program_are_not_both_taken_for_the_fix(fix):
+    steps = "".join(f"def step{n}():\n    return {n}\n\n\n" for n in range(20))
+    calls = ", ".join(f"step{n}()" for n in range(20))
+    doors = f"def front():\n    {calls}\n    return 'a'\n\n\ndef back():\n    {calls}\n    return 'b'\n"
+    files = {
+        "app.py": steps + doors,
+        "test_it.py": "import app\n\n\ndef test_it():\n    assert app.front() > app.back()\n",
+    }
+    after = {"app.py": steps + doors.replace("'a'", "'c'").replace("'b'", "'bb'")}
     assert fix(after, files, failed("test_it.py", 5, "test_it", files)) == []

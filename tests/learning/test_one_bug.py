@@ -2,6 +2,11 @@
 
 import pytest
 
+from edit_cases import edits_between
+from epl_run.learning import one_bug
+from epl_run.learning.lesson import Lesson
+from epl_run.model import Error
+
 UNITTEST = ("python", "-m", "unittest")
 CHECK = "import unittest\nimport {0}\n\n\nclass Check(unittest.TestCase):\n    def test_{0}(self):\n"
 CHECK += "        self.assertTrue({0}.is_{0}_valid())\n"
@@ -178,3 +183,26 @@ def test_a_definition_that_is_written_anew_is_one_fix_for_both_its_tests(sandbox
     project.cycle(("pytest",), {"marks.py": new})
     diff = sandbox.only_fix()["diff"]
     assert "+missing = _Mark()" in diff and "-missing = type" in diff
+
+
+def test_a_fix_that_was_begun_before_its_test_ran_alone_is_whole(sandbox):
+    test = "from cart import total\n\ndef test_total():\n    assert total([1, 2]) == 6\n\ndef test_other():\n    pass\n"
+    code = "def total(prices):\n    amount = {}(prices)\n    prices.clear()\n    return amount * {}\n"
+    project = sandbox.project(files={"cart.py": code.format("max", 1), "test_cart.py": test}, git=True)
+    project.fails("pytest")
+    project.write({"cart.py": code.format("sum", 1)})
+    project.cycle(("pytest", "test_cart.py::test_total"), {"cart.py": code.format("sum", 2)})
+    project.passes("pytest")
+    fix = sandbox.only_fix()
+    assert "+    amount = sum(prices)" in fix["diff"] and "+    return amount * 2" in fix["diff"]
+    assert (fix["worked"], project.ask("status")) == (0, [])
+
+
+def test_an_error_that_comes_midway_does_not_repeat_the_lines_of_the_fix():
+    mended = {"cart.py": "BASE = 2\nSIZE = 1\nRATE = BASE\n"}
+    whole = edits_between({"cart.py": "SIZE = 1\nRATE = 1\n"}, mended)
+    rest = edits_between({"cart.py": "SIZE = 1\nRATE = BASE\n"}, mended)
+    found = [Lesson(Error("assert 1 == 2", test="test_rate"), whole, [], whole, [], start=0, end=2)]
+    midway = Error("NameError: name 'BASE' is not defined", file="cart.py", line=2)
+    one_bug.add_or_merge(found, Lesson(midway, rest, [], rest, [], start=1, end=2))
+    assert [lesson.edits for lesson in found] == [whole]
