@@ -1,9 +1,9 @@
 """The commands with which people start a build afresh."""
 
-from epl_run.changes import kinds
 from epl_run.toolchains.command import Command
 
 _CLEANING_WORDS = {"clean", "distclean", "--clean", "--clean-first"}
+_OUTPUT_FOLDERS = {"build", "_build", "dist", "out", "target", "obj"}
 
 
 def cleans(command: Command) -> bool:
@@ -13,7 +13,7 @@ def cleans(command: Command) -> bool:
 
 
 def _is_output(path: str) -> bool:
-    return kinds.is_probably_output(f"{path}/") or "cache" in path or path.endswith(".o")
+    return not _OUTPUT_FOLDERS.isdisjoint(path.split("/")) or "cache" in path or path.endswith(".o")
 
 
 def only_configures(command: Command) -> bool:

@@ -141,9 +141,9 @@ def test_folders_tell_fixes_apart_only_if_the_command_destroys():
 def test_words_that_name_commands_keep_a_folder_only_for_one_that_was_seen(shop):
     build = shop.inside("build")
     build.fail_with(STALE)
-    build.passes("mkdir", "new")
-    fix = build.ask("save", "--fix", "Ran: rm -r out; mkdir new")["fixes"][0]
-    assert (fix["commands"], fix["command_folders"]) == (["rm -r out", "mkdir new"], [None, "build"])
+    build.passes("touch", "new.log")
+    fix = build.ask("save", "--fix", "Ran: rm -r out; touch new.log")["fixes"][0]
+    assert (fix["commands"], fix["command_folders"]) == (["rm -r out", "touch new.log"], [None, "build"])
 
 
 @pytest.mark.parametrize("form", ["json", "toml"])

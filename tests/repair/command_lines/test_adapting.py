@@ -217,13 +217,7 @@ SUBMODULE = {".gitmodules": '[submodule "a"]\n\tpath = ext/fmt\n'}
         ("git push -u origin HEAD", repository(), "try: git push -u origin HEAD"),
         ("git pull upstream main", repository(), "hint: this project has no remote named upstream"),
         ("git pull origin main", repository(), "hint: this project has no branch named main"),
-        ("git rebase main~1", repository() | {".git/packed-refs": "3fa9 refs/heads/main\n"}, "try: git rebase main~1"),
         ("git rebase main", repository(), "hint: this project has no branch named main"),
-        (
-            TRACK,
-            repository() | {".git/refs/remotes/origin/topic": "3fa9"},
-            "try: git branch --set-upstream-to=origin/topic topic",
-        ),
         (TRACK, repository(), "hint: there is no origin/topic here to follow"),
         (
             "git remote add origin ../a.git",
@@ -235,6 +229,21 @@ SUBMODULE = {".gitmodules": '[submodule "a"]\n\tpath = ext/fmt\n'}
 )
 def test_git_is_given_this_repositorys_branch_and_remote(adapted, command, files, expected):
     assert adapted(command, no_upstream("dev"), no_upstream("other"), files) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git rebase main~1", "try: git rebase main~1"),
+        ("git rebase next", "hint: this project has no branch named next"),
+        (TRACK, "try: git branch --set-upstream-to=origin/topic topic"),
+    ],
+)
+def test_git_says_which_branches_there_are(adapted, sandbox, tmp_path, command, expected):
+    project = sandbox.project("origin", files={"a": ""}, git=True)
+    project.sh(f"git branch -M main; git checkout -b topic; git clone . {tmp_path}/shop")
+    real_git = {"PATH": sandbox.env["PATH"]}
+    assert adapted(command, no_upstream("dev"), no_upstream("other"), environment=real_git) == expected
 
 
 def test_without_a_repository_the_branch_comes_from_gits_own_hint(adapted):
