@@ -26,12 +26,13 @@ def find_cases(history: History, known: list[Case], seconds: float) -> Iterator[
     """Yield cases, newest first, going on from the last that is known."""
     commits = history.commits()
     ids = [commit for commit, _ in commits]
+    subjects = {case.subject for case in known}
     first = 0
     if known:
         first = ids.index(known[-1].commit) + 1
     for position in range(first, len(commits)):
         case = _candidate(history, *commits[position])
-        if not case:
+        if not case or case.subject in subjects:  # one fix may be ported to many branches
             continue
         later_commits = ids[:position][::-1][:_NEIGHBOURS_READ]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -40,6 +41,7 @@ def find_cases(history: History, known: list[Case], seconds: float) -> Iterator[
                 continue
             _mark_mends(history, case, checkout)
             _add_unrelated(history, case, checkout, later_commits)
+        subjects.add(case.subject)
         yield case
 
 
