@@ -75,7 +75,7 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     own_edits = without_their_fixes(rivals, candidates, clues)
     earlier = [edit for edit in all_edits if recent and edit not in recent and edit.text_change not in claimed]
     relevant = relevance.select(clues, own_edits, commands, earlier)
-    if not span.was_first_error and not _has_its_own_fix(span.error, relevant, claimed):
+    if not span.was_first_error and not _has_its_own_fix(clues, relevant, claimed):
         return None
 
     lesson = Lesson(
@@ -151,14 +151,15 @@ def _earlier_parts_of_the_fix(
     return [edit for edit in weighed if clues.evidence(edit) >= Evidence.NEAR and not is_debugging(edit)]
 
 
-def _has_its_own_fix(error: Error, relevant: relevance.Relevant, claimed: set[TextChange]) -> bool:
+def _has_its_own_fix(clues: Clues, relevant: relevance.Relevant, claimed: set[TextChange]) -> bool:
     """An error that only followed from another would teach that other's fix under the wrong name."""
     if relevant.evidence == Evidence.DIRECT:
         return True
     if relevant.evidence == Evidence.NONE:
         return False
-    if error.test:
-        return True
+    if clues.error.test:
+        # Tests that fail together mostly have one cause. Each further guess is one more chance of a wrong one.
+        return any(edit.text_change in claimed or clues.evidence(edit) >= Evidence.NEAR for edit in relevant.edits)
     return any(edit.text_change not in claimed for edit in relevant.edits)
 
 

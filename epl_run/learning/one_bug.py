@@ -1,6 +1,7 @@
 """One bug is one lesson, however many tests it fails and however many errors follow from it."""
 
 from epl_run.learning.clues import Clues, Evidence
+from epl_run.learning.edit_traits import changes_only_imports
 from epl_run.learning.lesson import Lesson
 from epl_run.signatures.signature import names_what_is_missing, signature
 
@@ -8,7 +9,7 @@ from epl_run.signatures.signature import names_what_is_missing, signature
 def add_or_merge(found: list[Lesson], lesson: Lesson) -> None:
     """Add a lesson to those found so far, or make it part of the one that is about the same bug."""
     for position, other in enumerate(found):
-        if _is_same_error(lesson, other):
+        if _is_same_error(lesson, other) or _are_tests_that_share_an_edit(lesson, other):
             found[position] = _merged(other, lesson, more_edits_from=Evidence.NONE)
             return
         if _is_same_bug(lesson, other):
@@ -33,6 +34,12 @@ def _is_same_error(one: Lesson, other: Lesson) -> bool:
     return has_same_message and one.error.test == other.error.test and came_and_went_together
 
 
+def _are_tests_that_share_an_edit(one: Lesson, other: Lesson) -> bool:
+    if not one.error.test or not other.error.test or (one.start, one.end) != (other.start, other.end):
+        return False
+    return any(edit in other.edits and not changes_only_imports(edit) for edit in one.edits)
+
+
 def _is_same_bug(later: Lesson, first: Lesson) -> bool:
     if not later.is_fix or later.end != first.end or _each_lacks_its_own_package(later, first):
         return False
@@ -54,11 +61,8 @@ def _is_wholly_part_of(first: Lesson, later: Lesson) -> bool:
     """Return whether the first fix holds all of the later one, and has at least as good a claim to it."""
     if not set(later.edits) <= set(first.edits):
         return False
-    if _has_own_line(later):
-        return False
     likeliest = later.edits[0]
-    is_all_of_it = len(later.edits) == len(first.edits) and bool(first.error.test and later.error.test)
-    return is_all_of_it or Clues(first.error).weight(likeliest) >= Clues(later.error).weight(likeliest)
+    return Clues(first.error).weight(likeliest) >= Clues(later.error).weight(likeliest) and not _has_own_line(later)
 
 
 def _has_own_line(lesson: Lesson) -> bool:

@@ -41,6 +41,8 @@ def still_to_store(cycle: Cycle, lesson: Lesson) -> Lesson | None:
         if not stored or not unsettled or not unsettled[0].test:
             return None
         lesson = lesson._replace(error=unsettled[0], other_errors=tuple(unsettled[1:]))
+    if lesson.error.test and lesson.edits:  # what mended one test is the likeliest to have mended the next
+        stored = [edit for edit in (*lesson.edits, *lesson.all_edits) if _edit_key(edit) in cycle.taught]
     if not stored:
         return lesson
     return _without_stored_edits(lesson, stored)

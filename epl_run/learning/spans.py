@@ -47,7 +47,7 @@ def _lasting_identity(error: Error) -> Identity:
 def mended_at(timeline: Timeline, span: Span) -> int:
     """Return the first moment without the error whose edits lasted: a wrong edit may only have hidden it."""
     for moment in range(span.last + 1, timeline.now):
-        if is_hidden(span.error, timeline.runs[moment].errors, timeline.edits(span.last, moment)):
+        if is_hidden(span.error, timeline.runs[moment].errors):
             continue
         if all(_lasted(timeline, edit, moment) for edit in _tries(timeline, span, moment)):
             return moment

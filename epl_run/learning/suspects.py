@@ -22,9 +22,9 @@ PER_DISTANCE = -1.5  # times its logarithm
 PER_SIZE = -0.5  # likewise: a large edit shares words by chance
 IN_NAMESAKE_FILE = 0.8
 NEAR_THE_ERROR = 0.9
-SURELY_RUN = 1.5
-# By less than this, the best score does not rule out another.
-CLEAR_LEAD = 1.3
+SURELY_RUN = 2.7
+# By less than this, the best score does not rule out another. Leads of up to 2.2 were often wrong.
+CLEAR_LEAD = 2.5
 
 
 class Suspect(NamedTuple):

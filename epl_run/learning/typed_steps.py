@@ -54,10 +54,7 @@ def tried_in_vain(timeline: Timeline, span: Span) -> list[str]:
 def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, since: int, until: int) -> list[str]:
     """Return the commands of that time, less those that only go with the edits between the moments given."""
     own_keys = {Invocation(run.command).key for run in timeline.runs}
-    typed = [line for line in timeline.typed_commands(start, stop) if not _is_a_rerun(line, own_keys)]
-    typed = [line for line in typed if not _only_makes_an_unnamed_folder(line, error)]
-    if not _is_about_git(error):
-        typed = [line for line in typed if not _only_moves_work(line)]
+    typed = [line for line in timeline.typed_commands(start, stop) if _may_mend(line, error, own_keys)]
     if not typed or not timeline.changes(0, timeline.now):
         return typed
     typed = [line for line in typed if not _shows_in_the_diff(line)]
@@ -65,6 +62,12 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
     if not edited:
         return typed  # a build that was stale is a cause of its own
     return [line for line in typed if not _only_tries_the_edits(line, edited, error)]
+
+
+def _may_mend(line: str, error: Error, own_keys: set[str]) -> bool:
+    if _is_a_rerun(line, own_keys) or _only_makes_an_unnamed_folder(line, error):
+        return False
+    return _is_about_git(error) or not _only_moves_work(line)
 
 
 def _is_a_rerun(line: str, own_keys: set[str]) -> bool:

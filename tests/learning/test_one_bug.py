@@ -4,6 +4,8 @@ import pytest
 
 from edit_cases import edits_between
 from epl_run.learning import one_bug
+from epl_run.learning.failing import MAX_ERRORS_LEARNED
+from epl_run.learning.hiding import is_hidden
 from epl_run.learning.lesson import Lesson
 from epl_run.model import Error
 
@@ -206,3 +208,33 @@ def test_an_error_that_comes_midway_does_not_repeat_the_lines_of_the_fix():
     midway = Error("NameError: name 'BASE' is not defined", file="cart.py", line=2)
     one_bug.add_or_merge(found, Lesson(midway, rest, [], rest, [], start=1, end=2))
     assert [lesson.edits for lesson in found] == [whole]
+
+
+@pytest.mark.parametrize(("count", "expected"), [(3, False), (MAX_ERRORS_LEARNED, True)])
+def test_a_failed_test_may_be_among_the_errors_that_were_not_kept(count, expected):
+    later = [Error("TypeError: too few", test=f"test_{n}") for n in range(count)]
+    assert is_hidden(Error("assert 1 == 2", test="test_total"), later) == expected
+
+
+def test_a_second_test_of_the_same_bug_does_not_take_later_work_for_its_fix(sandbox):
+    tests = "from app import run\n\ndef test_total():\n    assert run()[0] == 1\n\n"
+    tests += "def test_footnote_spacing():\n    assert run()[0], 'footnote spacing'\n"
+    code = "def run():\n    return [globals()['on_' + kind]() for kind in 'ab']\n\n\n"
+    code += "def on_a():\n    return {}\n\n\ndef on_b():\n    return {!r}\n"
+    project = sandbox.project(files={"app.py": code.format(0, ""), "test_it.py": tests}, git=True)
+    project.fails("pytest")
+    project.write({"app.py": code.format(1, "")})
+    project.passes("pytest", "test_it.py::test_total")
+    project.write({"app.py": code.format(1, "footnote spacing")})
+    project.passes("pytest")
+    assert "footnote" not in sandbox.only_fix()["diff"]
+
+
+def test_tests_that_fail_together_are_not_each_given_a_guess(sandbox):
+    tests = "from app import run\n\ndef test_table_width():\n    assert run()[0], 'table width'\n\n"
+    tests += "def test_footnote_spacing():\n    assert run()[0], 'footnote spacing'\n"
+    code = "def run():\n    return [globals()['on_' + kind]() for kind in 'ab']\n\n\n"
+    code += "def on_a():\n    return {!r}\n\n\ndef on_b():\n    return {!r}\n"
+    project = sandbox.project(files={"app.py": code.format("", ""), "test_it.py": tests}, git=True)
+    project.cycle(("pytest",), {"app.py": code.format("table width", "footnote spacing")})
+    assert "footnote" not in sandbox.only_fix()["diff"]
