@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from epl_run.changes.edits import Edit, TextChange
 from epl_run.diagnostics.classify import is_syntax
-from epl_run.learning import one_bug, other_causes, relevance, typed_steps
+from epl_run.learning import file_steps, one_bug, other_causes, relevance, typed_steps
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.describing import describe
 from epl_run.learning.edit_traits import is_debugging
@@ -81,7 +81,7 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     lesson = Lesson(
         span.error,
         edits=with_matching_brackets(with_new_definitions(relevant.edits, all_edits), all_edits),
-        commands=relevant.commands,
+        commands=file_steps.without_other_work(relevant.commands, relevant.edits, all_edits),
         all_edits=all_edits,
         tried=_failed_attempts(timeline, span, mended),
         start=span.first,

@@ -136,3 +136,22 @@ def test_a_new_folder_mends_only_an_error_that_may_be_about_it(sandbox, error, f
     note(project, "mkdir -p ~/notes")
     project.now_passes()
     assert len(sandbox.fixes()) == fixes
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("echo '# later' >> pipe.py; cp valve.py valve_old.py", False),
+        ("cp valve.py valve_old.py && ./seed", True),
+        ("cp valve.py ../valve.py", True),
+    ],
+)
+def test_a_line_that_only_wrote_other_work_is_left_out_with_it(sandbox, line, is_kept):
+    project = sandbox.project(files={"valve.py": "is_open = False\n", "pipe.py": "size = 1\n"})
+    project.fail_with(ERROR)
+    other_work = {"valve_old.py": "is_open = False\n", "pipe.py": "size = 1\n# later\n"}
+    project.write({"valve.py": "is_open = True\n"} | other_work)
+    note(project, line)
+    project.now_passes()
+    fix = sandbox.only_fix()
+    assert (fix["commands"], fix["files"]) == ([line] * is_kept, ["valve.py"])
