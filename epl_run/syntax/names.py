@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rapidfuzz.distance import DamerauLevenshtein
-
 from epl_run.syntax import outline, plain_trees, roles
 from epl_run.syntax.nodes import Node
 from epl_run.syntax.trees import Tree
@@ -136,6 +134,8 @@ def nearly_spelled(name: str, others: Iterable[str]) -> str | None:
         slips = 1
     else:
         return None
+    from rapidfuzz.distance import DamerauLevenshtein  # slow to import, and a pass does without it
+
     for other in others:
         is_numbered_alike = re.sub(r"\d", "", name) == re.sub(r"\d", "", other)  # row1 and row2 are two names
         is_a_type_and_its_value = name[:1].isupper() != other[:1].isupper()

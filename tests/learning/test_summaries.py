@@ -120,3 +120,12 @@ def test_a_new_function_is_not_quoted_from_the_bracket_above_it():
     (edit,) = edits_between({"a.js": before}, {"a.js": before + "function b() {\n}\n"})
     from_the_bracket = Edit(edit.change, 2, 2, 2, 4)
     assert summarize([from_the_bracket], []) == "Add `function b() { }` to a.js"
+
+
+def test_a_pass_that_stores_an_import_does_not_load_the_matcher(sandbox):
+    project = sandbox.project(files={"app.py": "print(os.sep)\n"})
+    project.fails("sh", "-c", "python -E app.py")
+    project.write({"app.py": "import os\nprint(os.sep)\n"})
+    imported = project.passes("sh", "-c", "python -E app.py", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "epl_run.learning.summary" in imported
+    assert "rapidfuzz" not in imported
