@@ -24,6 +24,7 @@ def loaded_by(starts: list[str], texts: dict[str, str]) -> set[str] | None:
     waiting = [path for path in texts if path in starts or os.path.basename(path) == "conftest.py"]
     loaded = set(waiting)
     name_of = {path: name_imported_by(path) for path in texts}
+    indexes = [path for path in texts if os.path.basename(path).startswith(("index.", "__init__."))]
     while waiting:
         path = waiting.pop()
         if re.search(_LOADS_BY_COMPUTED_NAME, texts[path]):
@@ -31,7 +32,8 @@ def loaded_by(starts: list[str], texts: dict[str, str]) -> set[str] | None:
         if path in starts and re.search(_LOADS_A_FOLDER, texts[path]):
             return None
         names = _names_imported(path, texts[path])
-        found = {other for other in texts if name_of[other] in names or _is_index_above(other, path)}
+        found = {other for other in texts if name_of[other] in names}
+        found |= {index for index in indexes if _is_above(index, path)}
         waiting += found - loaded
         loaded |= found
     return loaded
@@ -44,8 +46,7 @@ def _names_imported(path: str, text: str) -> set[str]:
     return {name_imported_by(target) for target in re.findall(_JAVASCRIPT_IMPORT, text)}
 
 
-def _is_index_above(path: str, importer: str) -> bool:
+def _is_above(index: str, importer: str) -> bool:
     """A module is loaded after the packages that it lies in, and may import them with dots alone."""
-    folder, name = os.path.split(path)
-    is_an_index = name.startswith(("index.", "__init__."))
-    return is_an_index and importer.startswith(os.path.join(folder, ""))
+    folder = os.path.dirname(index)
+    return importer.startswith(os.path.join(folder, ""))

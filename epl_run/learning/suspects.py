@@ -67,9 +67,9 @@ def without_the_unreached(clues: Clues, edits: list[Edit]) -> list[Edit]:
     if not is_a_crash or not 1 < len(edits) <= MAX_EDITS_COMPARED:
         return edits
     view = Viewpoint(clues.error, clues.project, edits)
-    suspects = [_weigh(group, clues, view) for group in groups_of(edits)]
     if not any(view.surely_runs(edit) for edit in edits):
         return edits
+    suspects = [_weigh(group, clues, view) for group in groups_of(edits)]
     return _edits_of([suspect for suspect in _best_first(suspects) if not suspect.is_out_of_the_way])
 
 
