@@ -78,9 +78,11 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     if not span.was_first_error and not _has_its_own_fix(clues, relevant, claimed):
         return None
 
+    edits = with_new_definitions(relevant.edits, all_edits)
+    edits = with_matching_brackets(edits, all_edits)
     lesson = Lesson(
         span.error,
-        edits=with_matching_brackets(with_new_definitions(relevant.edits, all_edits), all_edits),
+        edits=edits,
         commands=file_steps.without_other_work(relevant.commands, relevant.edits, all_edits),
         all_edits=all_edits,
         tried=_failed_attempts(timeline, span, mended),

@@ -34,18 +34,30 @@ def is_settled(cycle: Cycle, error: Error) -> bool:
 
 def still_to_store(cycle: Cycle, lesson: Lesson) -> Lesson | None:
     """Return the lesson without what has been stored already, or None if that was all of it."""
-    unsettled = [error for error in lesson.errors if not is_settled(cycle, error)]
-    stored = [edit for edit in lesson.edits if _edit_key(edit) in cycle.taught]
-    if len(unsettled) < len(lesson.errors):
-        # Two failed tests may have been taken for one bug, though only one of them has had its fix.
-        if not stored or not unsettled or not unsettled[0].test:
-            return None
-        lesson = lesson._replace(error=unsettled[0], other_errors=tuple(unsettled[1:]))
-    if lesson.error.test and lesson.edits:  # what mended one test is the likeliest to have mended the next
-        stored = [edit for edit in (*lesson.edits, *lesson.all_edits) if _edit_key(edit) in cycle.taught]
+    unsettled = _without_settled_errors(cycle, lesson)
+    if unsettled is None:
+        return None
+    stored = _taught_among(unsettled.edits, cycle)
+    if unsettled.error.test and unsettled.edits:  # what mended one test is the likeliest to have mended the next
+        stored += _taught_among(unsettled.all_edits, cycle)
     if not stored:
+        return unsettled
+    return _without_stored_edits(unsettled, stored)
+
+
+def _without_settled_errors(cycle: Cycle, lesson: Lesson) -> Lesson | None:
+    """Two failed tests may have been taken for one bug, though only one of them has had its fix."""
+    errors = [error for error in lesson.errors if not is_settled(cycle, error)]
+    if len(errors) == len(lesson.errors):
         return lesson
-    return _without_stored_edits(lesson, stored)
+    is_a_test_left = bool(errors and errors[0].test)
+    if not is_a_test_left or not _taught_among(lesson.edits, cycle):
+        return None
+    return lesson._replace(error=errors[0], other_errors=tuple(errors[1:]))
+
+
+def _taught_among(edits: list[Edit], cycle: Cycle) -> list[Edit]:
+    return [edit for edit in edits if _edit_key(edit) in cycle.taught]
 
 
 def _without_stored_edits(lesson: Lesson, stored: list[Edit]) -> Lesson | None:
