@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from epl_run import redact
 from epl_run.changes import git, index, kinds
 from epl_run.changes.ignore import IgnoreRules
 from epl_run.project import Project, is_too_wide
+from epl_run.redact import secret_files
 from epl_run.syntax import languages
 from epl_run.system import files, places
 
@@ -142,7 +142,7 @@ def _is_wanted_folder(parent: str, name: str, ignored: _Ignored) -> bool:
 
 
 def _is_wanted_file(folder: str, name: str, ignored: _Ignored) -> bool:
-    if redact.is_env_file(name):  # it is nearly always ignored, and often the fix
+    if secret_files.is_env_file(name):  # it is nearly always ignored, and often the fix
         return True
     return not (kinds.is_skipped(name) or ignored.ignores_itself(folder + name))
 
@@ -153,7 +153,7 @@ def _list_repository(project: Project, prefix: str) -> Listing | None:
     if status is None:
         return None
     untracked = _not_generated(project.path(prefix), status.untracked)
-    env_files = [path for path in status.ignored if redact.is_env_file(path)]
+    env_files = [path for path in status.ignored if secret_files.is_env_file(path)]
     skipped = index.skipped_files(Project(project.path(prefix)))
     wanted = status.modified + skipped + _likeliest(untracked) + env_files
     is_partial = len(untracked) > MAX_FILES_LISTED

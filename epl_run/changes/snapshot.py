@@ -18,6 +18,7 @@ from epl_run.changes import git, kinds, reflog
 from epl_run.changes.listing import Listing, list_files
 from epl_run.problems import NewerFormat
 from epl_run.project import Project
+from epl_run.redact import secret_files
 from epl_run.syntax import languages
 from epl_run.system import clock, files
 
@@ -108,10 +109,10 @@ def size_limit(path: str) -> int:
 
 def content_of(path: str, data: bytes, mode: int) -> Content:
     """Return all that epl may keep of a file."""
-    if redact.is_env_file(path):
+    if secret_files.is_env_file(path):
         return Content(KEYS, _hash_env_values(data), mode)
     is_binary = b"\0" in data[:_BYTES_SEARCHED_FOR_NUL]
-    if is_binary or redact.is_key_file(path) or b"PRIVATE KEY" in data[:_BYTES_SEARCHED_FOR_KEY_HEADER]:
+    if is_binary or secret_files.is_key_file(path) or b"PRIVATE KEY" in data[:_BYTES_SEARCHED_FOR_KEY_HEADER]:
         return Content(NAME, b"%d %d" % (len(data), zlib.crc32(data)), mode)
     if path.endswith(_SETTINGS_WITH_TOKENS):
         masked = redact.mask(data.decode(errors="surrogateescape"))

@@ -1,6 +1,7 @@
 """Output as a person saw it: plain lines, without colour, redrawn progress or log prefixes."""
 
 import re
+from collections.abc import Sequence
 
 from epl_run import redact
 from epl_run.diagnostics.ci_log import failing_step
@@ -55,10 +56,10 @@ _MIN_TASK_LINES = 3
 _LINES_SEARCHED_FOR_TASKS = 200
 
 
-def clean_lines(output: bytes) -> list[str]:
+def clean_lines(output: bytes, secrets: Sequence[str] = ()) -> list[str]:
     text = _plain_text(output)
     text = "\n".join([_as_last_drawn(line) for line in text.split("\n")])
-    text = redact.mask(text)
+    text = redact.mask(text, secrets)
     lines = [_shortened(line) for line in text.split("\n")]
     lines = failing_step(lines)
     if _is_from_task_runner(lines):

@@ -5,6 +5,7 @@ import re
 from functools import cache, cached_property
 from itertools import islice, pairwise
 
+from epl_run import redact
 from epl_run.model import Place
 from epl_run.project import Project, is_too_wide
 
@@ -30,6 +31,7 @@ class Locator:
         self.folders = [os.path.join(cwd, folder) for folder in named_folders] + [cwd, project.root]
         self.find = cache(self._find)
         self.lines_of = cache(self._lines_of)
+        self.masked_lines_of = cache(self._masked_lines_of)
 
     def by_ending(self, path: str) -> str | None:
         """Return the project's file that a path from elsewhere, such as a CI machine's, ends in."""
@@ -116,6 +118,11 @@ class Locator:
                 return [line.rstrip() for line in source]
         except OSError:
             return []
+
+    def _masked_lines_of(self, file: str) -> list[str]:
+        """The file is masked whole, since a secret that is cut short may not be recognised."""
+        lines = self.lines_of(file)
+        return redact.mask("\n".join(lines)).split("\n") if lines else []
 
 
 def _folders_entered(output: str) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
-from epl_run import redact
 from epl_run.diagnostics import columns, details, formats, pasted
 from epl_run.diagnostics.causes import with_causes
 from epl_run.diagnostics.clean import clean_lines
@@ -16,6 +15,7 @@ from epl_run.diagnostics.log import WARNING, Finding, Log, first_text, joined
 from epl_run.diagnostics.ranking import rank
 from epl_run.model import Error, Place
 from epl_run.project import Project
+from epl_run.redact import secret_files
 from epl_run.system import context
 
 MAX_ERRORS = 100
@@ -26,13 +26,13 @@ CONTEXT_LINES = 4
 MAX_MESSAGE = 400
 MAX_COMMAND = 300
 MAX_SOURCE_LINE = 200
-MAX_SOURCE_LINE_MASKED = 2000
 
 
 class Reading:
     """One run's output, read by every format that recognises it.
 
     `custom` has the formats from the config. `readers` replaces those and the table of formats.
+    `secrets` are those of the command, which its output may repeat.
     """
 
     def __init__(
@@ -43,8 +43,9 @@ class Reading:
         command: tuple[str, ...] = (),
         custom: Sequence[dict[str, str]] = (),
         readers: Iterable[tuple[str, formats.Reader]] | None = None,
+        secrets: Sequence[str] = (),
     ) -> None:
-        self.log = Log(clean_lines(output))
+        self.log = Log(clean_lines(output, secrets))
         self.command = command
         self.locator = Locator(project, cwd, command, self.log.text)
         self.findings: list[Finding] = []
@@ -80,11 +81,11 @@ class Reading:
             return error
         place, *stack = [self._with_character_column(finding, place) for place in places[: MAX_STACK + 1]]
         error = error._replace(file=place.file, line=place.line, column=place.column, stack=tuple(stack))
-        if redact.is_env_file(place.file) or redact.is_key_file(place.file):
+        if secret_files.holds_secrets(place.file):
             return error._replace(details="")  # they may quote the file
         if not place.line:
             return error
-        return _with_source(error, self.locator.lines_of(place.file), place.line)
+        return _with_source(error, self.locator.masked_lines_of(place.file), place.line)
 
     def _with_character_column(self, finding: Finding, place: Place) -> Place:
         """Count a column in characters from the start of its line. Without the file, a caret's is not known."""
@@ -199,12 +200,10 @@ def _distinct(findings: list[Finding]) -> list[Finding]:
 
 
 def _with_source(error: Error, file_lines: list[str], line_number: int) -> Error:
-    """Return the error with its line of source and the lines around it, masked."""
+    """Return the error with its line of source and the lines around it."""
     index = line_number - 1
     start = max(index - CONTEXT_LINES, 0)
     stop = index + CONTEXT_LINES + 1
-    # Mask more than is kept, because a secret that is cut short may not be recognised.
-    excerpt = "\n".join(line[:MAX_SOURCE_LINE_MASKED] for line in file_lines[start:stop])
-    lines = [line[:MAX_SOURCE_LINE] for line in redact.mask(excerpt).split("\n")]
+    lines = [line[:MAX_SOURCE_LINE] for line in file_lines[start:stop]]
     source = lines[index - start] if index < len(file_lines) else ""
     return error._replace(source=source, context="\n".join(lines))

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from epl_run import redact
 from epl_run.diagnostics.locate import Locator
 from epl_run.kb.sightings import Sighting
 from epl_run.project import Project, short_key
+from epl_run.redact import secret_files
 
 MAX_LINE_LENGTH = 200
-# A line is masked before it is cut to that length, so that the cut cannot leave half a secret.
-MAX_LENGTH_MASKED = 2000
 # "hunter2", 'hunter2' or `hunter2`
 _STRING = r"""(?P<quote>["'`])(?:(?!(?P=quote)).)++(?P=quote)"""
 
@@ -43,13 +41,9 @@ class MaskedSource:
         return safe_lines
 
     def _read_lines(self, file: str, hides_strings: bool) -> list[str]:
-        if redact.is_env_file(file) or redact.is_key_file(file):
+        if secret_files.holds_secrets(file):
             return []
-        lines = self._locator.lines_of(file)
-        if not lines:
-            return []
-        text = "\n".join(line[:MAX_LENGTH_MASKED] for line in lines)
-        masked = redact.mask(text).split("\n")
+        masked = self._locator.masked_lines_of(file)
         if hides_strings:
             masked = [without_strings(line) for line in masked]
         return [line[:MAX_LINE_LENGTH] for line in masked]

@@ -17,4 +17,5 @@ class Subject:
         self.config = config.load(self.project)
         self.is_ignored = self.project.is_among(self.config.ignore_projects)
         self.command = redact.mask_words(argv)
+        self.secrets = redact.secrets_among(argv) if self.command != argv else []
         self.invocation = Invocation(self.command)

@@ -8,6 +8,7 @@ from functools import cache
 from epl_run import redact
 from epl_run.model import Error, Landmark, Place
 from epl_run.project import Project, short_key
+from epl_run.redact import secret_files
 
 # As in the context that is stored with an error.
 LINES_AROUND = 4
@@ -18,13 +19,14 @@ MAX_FILE_BYTES = 1_000_000
 def of_stacks(project: Project, errors: Iterable[Error]) -> tuple[Landmark, ...]:
     """Return a landmark for each place of these errors' stacks. An error's own line has its context for one."""
     landmarks = {}
+    masked_lines_of = cache(lambda path: _masked(_lines_of(project, path)))
     for error in errors:
         for place in error.stack:
-            if not place.line or redact.is_env_file(place.file) or redact.is_key_file(place.file):
+            if not place.line or secret_files.holds_secrets(place.file):
                 continue
             start = max(place.line - 1 - LINES_AROUND, 0)
-            excerpt = _lines_of(project, place.file)[start : place.line + LINES_AROUND]
-            if landmark := _landmark(place, _masked(excerpt)):
+            excerpt = masked_lines_of(place.file)[start : place.line + LINES_AROUND]
+            if landmark := _landmark(place, excerpt):
                 landmarks[place] = landmark
     return tuple(landmarks.values())
 

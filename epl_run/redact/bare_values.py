@@ -1,0 +1,155 @@
+"""Values without quotes, as in a shell, YAML or an INI file. The task is to tell them from code."""
+
+import re
+
+from epl_run.redact import names, values
+from epl_run.redact.names import Telling
+from epl_run.redact.passage import Passage, Span
+from epl_run.redact.randomness import is_scrambled
+
+MAX_LENGTH = 10_000
+_MAX_BLOCK_LINES = 200
+
+_WORD = re.compile(rf"[ \t]{{0,80}}(?P<word>\S{{1,{MAX_LENGTH}}})")
+# The next setting of a query, a connection string or a list, or an escaped line end.
+_NEXT_SETTING = r"[;&,](?=[A-Za-z_][\w.-]{0,30}=(?!=|$))|;(?=(?:User|Data|Initial|Integrated|Persist|Connect|Trust)\w*$)|\\[nr](?![a-z\d])|&&|\|\||</"
+_CLOSERS = {")": "(", "]": "[", "}": "{"}
+_NAME = r"[A-Za-z_$@][\w$]*"
+# self.token, next(tokens), Vec<u8>, a?.b, a->b, Self::new, fetch!(, and anything that starts with an operator
+_CODE = rf"{_NAME}(?:[?!]?[.(\[<{{]|->|::|\?$|[-+*/]{{1,2}}(?:\d$|$)).*|(?:[-+*&!~(\[{{<>|:./\\%=]|\d\*).*"
+_TYPE_NAME = r"(?:[A-Z][a-z]+){2,}|[A-Z][a-z]*|[A-Z]\w*(?:Str|Type|Field)"
+# YAML's `|` or `>-`, or nothing, and then the line's end.
+_BLOCK_START = re.compile(r"[ \t]*(?P<style>[|>][-+]?)?[ \t]*\r?\n")
+_BLOCK_LINE = re.compile(rf"(?P<indent>[ \t]+)(?P<content>[^\r\n]{{1,{MAX_LENGTH}}})\r?(?:\n|\Z)")
+
+
+def after_sign(passage: Passage, name: str, telling: Telling, link: re.Match[str]) -> list[Span]:
+    """Return the secret that follows a name and its sign."""
+    sign = link["sign"]
+    if sign not in ("=", ":", ":=", "?=", "=>"):
+        return []
+    if block_start := _BLOCK_START.match(passage.text, link.end()):
+        return _block(passage, telling, block_start) if sign == ":" else []
+    found = _WORD.match(passage.text, link.end())
+    if not found:
+        return []
+    start = found.start("word")
+    value = trimmed(passage, start, found["word"])
+    is_tight = start == link.end() and link.group().strip() == link.group() and " " not in link.group()
+    is_empty_variable = sign == "=" and not is_tight and link.group() == "="
+    if is_empty_variable or not values.is_secret(value, telling, name):
+        return []
+    setting = _Setting(passage, name, telling, sign, is_tight, value, start)
+    return [(start, start + len(value))] if setting.is_text() else []
+
+
+def trimmed(passage: Passage, start: int, word: str) -> str:
+    """Return the word that starts there, without what belongs to the text around it."""
+    for quote in "\"'`":
+        if quote in word and passage.is_within(quote, start):
+            word = word.partition(quote)[0].rstrip("\\")
+    word = re.split(_NEXT_SETTING, word, maxsplit=1)[0]
+    return _without_closing_punctuation(word)
+
+
+def _without_closing_punctuation(word: str) -> str:
+    """In `f(password=x):` the value ends before the bracket. In `password=a(b)` it does not."""
+    core = word.rstrip(")]},;:")
+    for position in range(len(core), len(word)):
+        closer = word[position]
+        if closer not in _CLOSERS or word.count(_CLOSERS[closer], 0, position) <= word.count(closer, 0, position):
+            return word[:position]
+    return word
+
+
+class _Setting:
+    """A name, a sign and a word that would be a secret if it were text."""
+
+    def __init__(
+        self, passage: Passage, name: str, telling: Telling, sign: str, is_tight: bool, value: str, start: int
+    ) -> None:
+        self.name = name
+        self.telling = telling
+        self.sign = sign
+        self.is_tight = is_tight  # with no blank on either side of the sign
+        self.value = value
+        self.rest = passage.line_after(start + len(value))
+
+    def is_text(self) -> bool:
+        if re.match(r"[A-Za-z]{0,2}#?\\*[\"'`]", self.value):
+            return self._is_unclosed_literal()
+        if self.sign == ":" and self.name.lower().endswith("cookie"):
+            return False  # a rule of `places` takes each cookie of the header
+        if self.sign == ":" and self.name == "PASS":
+            return is_scrambled(self.value)  # a test's verdict
+        if self.sign == ":" and self.is_tight:
+            return self._is_packed_pair()
+        if self._is_variable_of_a_shell():
+            return not re.fullmatch(r"[a-z_.]{4,}[(\[].*", self.value)
+        if re.fullmatch(_CODE, self.value):
+            return self._is_scrambled_throughout()
+        if is_scrambled(self.value) or not re.fullmatch(_NAME, self.value):
+            return len(self.value) >= values.MIN_PASSWORD_LENGTH and not self._is_prose()
+        return self._is_name_meant_as_text()
+
+    def _is_unclosed_literal(self) -> bool:
+        """A tool may cut a long line short."""
+        return len(re.findall("[\"'`]", self.value + self.rest)) == 1 and is_scrambled(self.value)
+
+    def _is_packed_pair(self) -> bool:
+        """With no blanks, it is more often a coordinate, a task or a place, as in acme:credentials:jar:1.2."""
+        is_default_of_expansion = self.rest.startswith("}") and self.name.isupper()
+        is_one_value = ":" not in self.value and not is_default_of_expansion
+        return is_one_value and self.telling > Telling.FAINTLY and self._is_scrambled_throughout()
+
+    def _is_variable_of_a_shell(self) -> bool:
+        return self.sign == "=" and self.is_tight and self.name.isupper() and not self.rest.startswith((",", ")"))
+
+    def _is_scrambled_throughout(self) -> bool:
+        """In sha256(data) and rsa.pkcs1v15 the other parts are words."""
+        has_quote = re.search("[\"']", self.value) is not None
+        starts_with_word = re.match(r"\W*[a-z_]{3,}\d*(?:[(\[]|\.[a-z_]{3})", self.value) is not None
+        return not has_quote and not starts_with_word and is_scrambled(re.sub(r"[\W_]", "", self.value))
+
+    def _is_prose(self) -> bool:
+        is_followed_by_words = re.match(r" [^#]", self.rest) is not None
+        return is_followed_by_words and not self.is_tight and not values.looks_like_a_password(self.value)
+
+    def _is_name_meant_as_text(self) -> bool:
+        """It may be `changeme` in a file of settings, or a variable or type in code."""
+        is_in_code = re.match(r"[,)]|;$|:| (?:[-+*/%|&?=<>{}]|if\b|or\b|and\b|as\b)", self.rest) is not None
+        if is_in_code or self._is_variable_for_a_secret():
+            return False
+        if values.looks_like_a_password(self.value):
+            return True
+        if self.sign == "=":
+            return self.is_tight
+        ends_the_line = re.fullmatch(r"| +#.*|[`\"'].*", self.rest) is not None
+        return self.sign == ":" and ends_the_line and not re.fullmatch(_TYPE_NAME, self.value)
+
+    def _is_variable_for_a_secret(self) -> bool:
+        is_key_of_yaml = self.sign == ":" and self.name.isupper() and not self.rest
+        is_variable = re.fullmatch(r"(?!my|super|top)[a-z_][A-Za-z_]*\d?", self.value) is not None
+        return is_variable and not is_key_of_yaml and names.telling(self.value) > Telling.NOT
+
+
+def _block(passage: Passage, telling: Telling, start: re.Match[str]) -> list[Span]:
+    """Return the lines of a YAML value that stands below its key."""
+    key_line = passage.line_before(start.start())
+    if not re.fullmatch(r"[ \t]*(?:- )?[\w.\"'-]+:", key_line):
+        return []
+    key_indent = len(key_line) - len(key_line.lstrip(" \t-"))
+    spans: list[Span] = []
+    position = start.end()
+    while (line := _BLOCK_LINE.match(passage.text, position)) and len(spans) < _MAX_BLOCK_LINES:
+        content = line["content"].rstrip()
+        if len(line["indent"]) <= key_indent:
+            break
+        # Without `|` or `>`, what follows may be a mapping, a list or code.
+        is_one_word = " " not in content and not re.search(r"[:(,]$|\(.*\)", content)
+        if not start["style"] and not (is_one_word and values.looks_like_a_password(content)):
+            break
+        if values.is_secret(content, telling):
+            spans.append((line.start("content"), line.start("content") + len(content)))
+        position = line.end()
+    return spans

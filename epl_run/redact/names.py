@@ -1,0 +1,91 @@
+"""How surely a name tells that its value is a secret."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+
+class Telling(IntEnum):
+    """The surer a name is, the less its value has to look like a secret."""
+
+    NOT = 0
+    FAINTLY = 1  # `key`: only a long random value is masked
+    LIKELY = 2  # `token`: any value but plain words
+    SURELY = 3  # `password`: any value
+
+
+_WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
+
+# These may end a longer word, as in PGPASSWORD.
+_SURE_ENDINGS = (
+    "password", "passwd", "passphrase", "passcode", "secret", "apikey", "secretkey", "accesskey", "privatekey",
+    "apitoken", "authtoken", "accesstoken", "storepass", "keypass", "dbpass", "sshpass", "rootpw", "bindpw",
+)  # fmt: skip
+# Each has a harmless meaning too. It is sure only after one of the words below.
+_PASSWORD_SHORTHANDS = {"pass", "pw", "pwd"}
+_LIKELY_WORDS = {*_PASSWORD_SHORTHANDS, "token", "auth", "authorization", "credential", "credentials", "creds", "psk"}
+_OF_A_LOGIN = {
+    "access", "admin", "api", "app", "auth", "bearer", "bot", "client", "database", "db", "deploy", "email", "ftp",
+    "gh", "github", "gitlab", "ldap", "login", "mail", "mongo", "mysql", "npm", "oauth", "pg", "postgres", "private",
+    "proxy", "redis", "refresh", "root", "secret", "slack", "smtp", "sql", "ssh", "user", "vault",
+}  # fmt: skip
+# Most keys are a dictionary's or a table's. After these words, one is a secret.
+_SECRET_KINDS_OF_KEY = {"access", "api", "auth", "encryption", "license", "master", "private", "secret", "signing"}
+_LIKELY_KINDS_OF_KEY = {"account", "admin", "app", "client", "consumer", "hmac", "jwt", "service", "shared"}
+_HARMLESS_KINDS_OF_KEY = {"public", "pub", "publishable", "cache", "primary", "foreign", "sort", "partition", "row"}
+_FAINT_WORDS = {"key", "keys", "salt", "cookie", "passwords", "secrets", "tokens"}
+# After a telling word these change nothing: DB_PASSWORD_PROD, npmAuthIdent.
+_NEUTRAL_LAST_WORDS = {
+    "b", "base", "bytes", "confirm", "confirmation", "default", "dev", "hex", "ident", "live", "local", "new", "old",
+    "plain", "prod", "production", "raw", "staging", "str", "string", "test", "value",
+}  # fmt: skip
+# A name that ends in one of these is about a secret, and does not hold it.
+_DESCRIBING_LAST_WORDS = {
+    "alg", "algorithm", "alphabet", "arn", "characters", "chars", "class", "dir", "endpoint", "field", "file",
+    "filename", "format", "header", "id", "label", "method", "mode", "name", "path", "pattern", "prefix", "re", "ref",
+    "regex", "sha", "sock", "type", "uri", "url", "version",
+}  # fmt: skip
+_SHELLS_OWN = ("PWD", "OLDPWD")
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(_WORD, name)]
+
+
+@lru_cache(maxsize=4096)
+def telling(name: str) -> Telling:
+    words = words_of(name)
+    if not words or words[-1] in _DESCRIBING_LAST_WORDS or name in _SHELLS_OWN:
+        return Telling.NOT
+    while len(words) > 1 and words[-1] in _NEUTRAL_LAST_WORDS:
+        words.pop()
+    if by_its_end := _by_last_words(words, is_constant=name.isupper()):
+        return by_its_end
+    # In SECRET_FOR_STRIPE the telling word comes earlier.
+    beginnings = (words[:count] for count in range(1, len(words)))
+    by_its_start = max((_by_last_words(beginning, is_constant=False) for beginning in beginnings), default=Telling.NOT)
+    return Telling(max(by_its_start - 1, Telling.NOT))
+
+
+def _by_last_words(words: list[str], is_constant: bool) -> Telling:
+    last = words[-1]
+    previous = words[-2] if len(words) > 1 else ""
+    if last.endswith(_SURE_ENDINGS) or (previous, last) == ("pass", "phrase"):
+        return Telling.SURELY
+    if last == "key":
+        return _by_kind_of_key(previous)
+    if last in _FAINT_WORDS:
+        return Telling.FAINTLY
+    if last not in _LIKELY_WORDS:
+        return Telling.LIKELY if last.endswith(("token", "pwd")) else Telling.NOT
+    is_of_a_login = previous in _OF_A_LOGIN and (last in _PASSWORD_SHORTHANDS or last == "token")
+    is_variable_for_password = is_constant and previous != "" and last in ("pw", "pwd")
+    return Telling.SURELY if is_of_a_login or is_variable_for_password else Telling.LIKELY
+
+
+def _by_kind_of_key(kind: str) -> Telling:
+    if kind in _SECRET_KINDS_OF_KEY:
+        return Telling.SURELY
+    if kind in _LIKELY_KINDS_OF_KEY:
+        return Telling.LIKELY
+    return Telling.NOT if kind in _HARMLESS_KINDS_OF_KEY else Telling.FAINTLY
