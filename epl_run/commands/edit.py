@@ -7,10 +7,9 @@ examples:
 import argparse
 from contextlib import suppress
 
-from epl_run import redact
 from epl_run.model import Pattern
-from epl_run.records import encoding, toml_comments, toml_text
-from epl_run.store import pattern_file
+from epl_run.records import encoding, toml_text
+from epl_run.store import pattern_file, remasking
 from epl_run.store.merging import highest
 from epl_run.store.opening import open_store
 from epl_run.system import files
@@ -33,21 +32,14 @@ def execute(options: argparse.Namespace) -> None:
     if data is None:
         output(f"{pattern_id} is unchanged.")
         return
-    masked = _masked(data)
-    pattern = pattern_file.from_document(pattern_file.without_version(toml_text.loads(masked), path))
+    masked = remasking.toml_file(encoding.decode(data))
+    pattern = pattern_file.from_document(pattern_file.without_version(toml_text.loads(masked.encode()), path))
     with store.writing():
         current = store.get(pattern_id)
         if current and files.read(path) != original:
             pattern = _with_what_was_learned_meanwhile(pattern, current, original)
-        store.save(pattern._replace(id=pattern_id), comments_from=masked.decode())
+        store.save(pattern._replace(id=pattern_id), comments_from=masked)
     output(f"Saved {pattern_id}.")
-
-
-def _masked(data: bytes) -> bytes:
-    """Return the file with the secrets masked in its values and in its comments."""
-    text = toml_comments.masked(encoding.decode(data), redact.mask)
-    document = toml_text.map_text(toml_text.loads(data), redact.mask)
-    return toml_text.rewrite(text, document)
 
 
 def _with_what_was_learned_meanwhile(pattern: Pattern, current: Pattern, original: bytes) -> Pattern:

@@ -44,6 +44,8 @@ def execute(options: argparse.Namespace) -> None:
         raise
 
     view.show_held_back(result.held_back)
+    if result.had_secrets:
+        remark(f"warning: {address} held what looks like a secret; it is masked there now, but stays in its history")
     if options.json:
         document: Json = {"remote": address, **result.counts}
         if result.held_back:
@@ -56,7 +58,7 @@ def execute(options: argparse.Namespace) -> None:
 def _dry_run(remote: Remote, options: argparse.Namespace) -> sync.Result:
     plan = sync.preview(remote, screen.working, sends_destructive=options.destructive)
     view.show_plan(plan)
-    return sync.Result({"may_send": len(plan.outgoing)}, plan.held_back)
+    return sync.Result({"may_send": len(plan.outgoing)}, plan.held_back, had_secrets=False)
 
 
 def _exchange(remote: Remote, options: argparse.Namespace, *, is_first: bool) -> sync.Result:

@@ -1,4 +1,4 @@
-"""Take secrets, home folders and the user's name out of text that is to be published."""
+"""Take home folders and the user's name out of text that is to be published."""
 
 import getpass
 import os
@@ -41,7 +41,6 @@ class Anonymiser:
         # In a patch, "." or "~" would be written to a file as if it were right; the mask never is.
         if text.startswith(("diff --git ", "--- ")):
             root = home = redact.MASK
-        text = redact.mask(text)
         text = re.sub(self.root_expression, root, text)
         text = re.sub(self.home_expression, home, text)
         text = re.sub(_SHORTENED_PATH, self._without_part_of_a_folder, text)

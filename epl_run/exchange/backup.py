@@ -11,7 +11,7 @@ from epl_run.model import Json, Pattern
 from epl_run.problems import Problem
 from epl_run.records import encoding, toml_comments, toml_text
 from epl_run.records.plain import Invalid, from_plain, to_plain
-from epl_run.store import guardrail_file, guardrail_state, history, pattern_file
+from epl_run.store import guardrail_file, guardrail_state, history, pattern_file, remasking
 from epl_run.store.forgetting import remove_traces
 from epl_run.store.kb import book
 from epl_run.store.patterns import PatternStore
@@ -53,32 +53,39 @@ class Backup(NamedTuple):
 
 
 def dumps(store: PatternStore) -> bytes:
-    patterns = store.all()
+    known = remasking.secrets_of(store.all())
+    patterns = [remasking.pattern(pattern, known) for pattern in store.all()]
     comments = {}
     commented_files = {}
     for pattern in patterns:
         text = store.text_of(pattern.id)
-        if lines := toml_text.comments_in(text.encode()):
-            comments[pattern.uid] = lines
-            commented_files[pattern.uid] = text
+        if toml_comments.find_all(text):
+            commented_files[pattern.uid] = remasking.toml_file(text, known)
+            comments[pattern.uid] = toml_text.comments_in(commented_files[pattern.uid].encode())
     backup = Backup(
         patterns=patterns,
         comments=comments,
         commented_files=commented_files,
         forgotten=sorted(store.forgotten()),
-        files=_texts_of_files(),
-        history=history.dump(),
+        files=_texts_of_files(known),
+        history=history.dump(known),
         warnings=_warnings(),
     )
     return toml_text.dumps({"version": VERSION, "kind": KIND, "made_at": clock.stamp()} | to_plain(backup))
 
 
-def _texts_of_files() -> dict[str, str]:
+def _texts_of_files(known: remasking.Known) -> dict[str, str]:
     texts = {}
     for name, path_of in _FILES.items():
         if data := files.read(path_of()):
-            texts[name] = encoding.decode(data)
+            texts[name] = _masked(name, encoding.decode(data), known)
     return texts
+
+
+def _masked(name: str, text: str, known: remasking.Known = ()) -> str:
+    if name == "config.toml":
+        return text  # epl captures nothing into it, and a mask would break a format's expression
+    return remasking.json_file(text, known) if name.endswith(".json") else remasking.toml_file(text, known)
 
 
 def _warnings() -> dict[str, str]:
@@ -148,12 +155,13 @@ def _restore_files(backup: Backup) -> list[str]:
         text = backup.files.get(name)
         if not text:
             continue
+        text = _masked(name, text)
         path = path_of()
         if not os.path.exists(path):
             files.write(path, text.encode(errors="replace"), durable=True)
             if name == "guardrails.toml":
                 _restore_warnings(backup)
-        elif encoding.decode(files.read(path) or b"") != text:
+        elif _masked(name, encoding.decode(files.read(path) or b"")) != text:
             not_restored.append(name)
     return not_restored
 

@@ -5,15 +5,19 @@ from collections.abc import Callable, Sequence
 from epl_run import config
 from epl_run.exchange import backup, sharing, state_file
 from epl_run.model import Json, Pattern
+from epl_run.redact.plain_data import mask_data
+from epl_run.store import remasking
 from epl_run.system import clock
 
 
 def as_state_file(patterns: Sequence[Pattern], public_form: Callable[[Pattern], Json]) -> Json:
     """Return the document. `public_form` gives a pattern as `--json` shows it."""
-    header = backup.load_header()
+    header = mask_data(backup.load_header())
     local_only = config.load().local_only_projects
     entries = []
-    for pattern in patterns:
+    known = remasking.secrets_of(patterns)
+    for stored in patterns:
+        pattern = remasking.pattern(stored, known)
         marked = _with_privacy_marked(pattern, local_only)
         entries.append(state_file.entry_of(marked, public_form(pattern)))
     return {"version": state_file.VERSION, **header, "updated_at": _updated_at(header, patterns), "patterns": entries}

@@ -4,12 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from epl_run import redact
-from epl_run.model import Fix, Pattern
+from epl_run.model import Pattern
 from epl_run.problems import Problem
-from epl_run.records import toml_comments, toml_text
-from epl_run.records.plain import from_plain, to_plain
-from epl_run.store import pattern_file, pruning
+from epl_run.records import toml_comments
+from epl_run.store import pattern_file, pruning, remasking
 from epl_run.store.merging import merged
 from epl_run.store.patterns import PatternStore, handle_with, number_in
 
@@ -26,9 +24,7 @@ def checked(pattern: Pattern) -> Pattern:
     all_text = "\n".join(_texts_in(pattern))
     if len(all_text) > SURE_TO_FIT and len(pattern_file.dumps(pattern)) > pattern_file.MAX_BYTES:
         raise Problem(f"{pattern.id or 'a pattern'} is larger than the limit of {pattern_file.MAX_BYTES:,} bytes")
-    if redact.mask(all_text) != all_text:  # one look at everything is many times quicker than one at each field
-        pattern = from_plain(Pattern, toml_text.map_text(to_plain(pattern), redact.mask))
-    return pattern._replace(fixes=tuple(map(_with_masked_command, pattern.fixes)))
+    return remasking.pattern(pattern)
 
 
 def store_patterns(
@@ -120,12 +116,6 @@ def _texts_in(value: object) -> Iterator[str]:
         for item in value:
             if item:
                 yield from _texts_in(item)
-
-
-def _with_masked_command(fix: Fix) -> Fix:
-    if not fix.command:
-        return fix
-    return fix._replace(command=redact.mask_words(fix.command))
 
 
 def _adds_to(known: Pattern, result: Pattern) -> bool:

@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Sequence
 
-from epl_run import redact
 from epl_run.changes import losses
 from epl_run.exchange.anonymiser import Anonymiser
 from epl_run.model import Fix, Pattern
@@ -13,7 +12,7 @@ from epl_run.project import Project
 from epl_run.records import encoding, toml_text
 from epl_run.records.plain import from_plain, to_plain
 from epl_run.signatures.signature import signature
-from epl_run.store import pattern_file, shared
+from epl_run.store import pattern_file, remasking, shared
 from epl_run.store.project_ids import Clones
 from epl_run.system import files, places
 from epl_run.toolchains.danger import harms_of
@@ -97,13 +96,14 @@ def published(pattern: Pattern, fixes: Sequence[Fix], project: Project) -> bytes
     path = project.path_to_write(relative_path(pattern, fixes, project))
     uid = os.path.basename(path).removesuffix(".toml")
     roots = [fix.project_path for fix in fixes if fix.project_path]
-    public = _anonymised(_public_part(pattern, fixes, uid, Clones(project)), [project.root, *roots])
+    public = remasking.pattern(_public_part(pattern, fixes, uid, Clones(project)))
+    public = _anonymised(public, [project.root, *roots])
     result = public._replace(fixes=())
     if os.path.exists(path):
-        result = pattern_file.read(path)._replace(id="")
+        result = remasking.pattern(pattern_file.read(path)._replace(id=""))
     for fix in public.fixes:
         result = result.with_fix(fix)
-    data = pattern_file.dumps(result, encoding.decode(files.read(path) or b""))
+    data = pattern_file.dumps(result, remasking.toml_file(encoding.decode(files.read(path) or b"")))
     if len(data) > shared.MAX_BYTES:
         raise Problem(f"it would pass the limit of {shared.MAX_BYTES:,} bytes for a shared file; share fewer fixes")
     return data
@@ -140,7 +140,6 @@ def _without_counts(fix: Fix, clones: Clones) -> Fix:
         project_origin=None,
         project_path=None,
         local_only=False,
-        command=redact.mask_words(fix.command),
         base_commit="",
         tried=(),
         rejected_for=(),

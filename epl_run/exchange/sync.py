@@ -39,6 +39,7 @@ class Plan(NamedTuple):
 class Result(NamedTuple):
     counts: dict[str, int]  # of the patterns received, deleted and sent
     held_back: list[str]
+    had_secrets: bool  # whether the remote had some, which its history still has
 
 
 @contextmanager
@@ -75,7 +76,7 @@ def exchange(
         except Overtaken:
             if attempt == TRIES:
                 raise
-    return Result(counts, this_round.held_back())
+    return Result(counts, this_round.held_back(), bool(this_round.branch.paths_with_secrets))
 
 
 class _Round:

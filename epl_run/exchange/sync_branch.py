@@ -39,9 +39,13 @@ class Branch:
     def __init__(self, address: str, fetched: Mapping[str, bytes]) -> None:
         self._fetched = fetched
         self._pattern_by_path: dict[str, Pattern] = {}
+        self.paths_with_secrets = set()  # as an older epl may have sent
         for path, data in fetched.items():
             if uid := _uid_in(path):
-                self._pattern_by_path[path] = _read_pattern(uid, data, where=f"{address}: {path}")
+                as_sent = _read_pattern(uid, data, where=f"{address}: {path}")
+                self._pattern_by_path[path] = intake.checked(as_sent)
+                if self._pattern_by_path[path] != as_sent:
+                    self.paths_with_secrets.add(path)
 
         self.patterns = {pattern.uid: pattern for pattern in self._pattern_by_path.values()}
         forgotten_text = fetched.get("forgotten", b"").decode(errors="replace")
@@ -75,7 +79,7 @@ class Branch:
 
     def _holds(self, path: str, pattern: Pattern) -> bool:
         copy = self._pattern_by_path.get(path)
-        if copy is None:
+        if copy is None or path in self.paths_with_secrets:
             return False
         # TOML has no null, so an unknown key that holds one does not come back: the files may be equal all the same.
         return pattern == copy or pattern_file.dumps(pattern) == pattern_file.dumps(copy)
@@ -93,7 +97,7 @@ def _uid_in(path: str) -> str | None:
 def _read_pattern(uid: str, data: bytes, where: str) -> Pattern:
     pattern = pattern_file.loads(data, where)
     fixes = tuple(fix._replace(project_path=None) for fix in pattern.fixes)
-    return intake.checked(pattern._replace(id="", uid=uid, project_path=None, fixes=fixes))
+    return pattern._replace(id="", uid=uid, project_path=None, fixes=fixes)
 
 
 def _without_handles(forgotten: Iterable[str]) -> set[str]:

@@ -7,6 +7,7 @@ from epl_run.exchange import sharing, three_way
 from epl_run.exchange.sync_branch import Branch
 from epl_run.exchange.three_way import Base
 from epl_run.model import Fix, Pattern
+from epl_run.store import remasking
 from epl_run.store.forgetting import forget_all
 from epl_run.store.merging import merged
 from epl_run.store.pattern_keys import keys_of
@@ -32,7 +33,7 @@ def receive(store: PatternStore, branch: Branch, bases: Mapping[str, Base], loca
         results = _merge_twins(results, branch)
         results = [_merge_twin_fixes(pattern, branch, local_only) for pattern in results]
 
-        changed = [pattern for pattern in results if pattern != stored.get(pattern.id)]
+        changed = [pattern for pattern in results if _is_news(pattern, stored.get(pattern.id))]
         saved = store.save_all(changed)
         merged_away = [stored[handle] for handle in _handles(kept) - _handles(results)]
         store.delete(*merged_away)
@@ -40,6 +41,13 @@ def receive(store: PatternStore, branch: Branch, bases: Mapping[str, Base], loca
     gone = [stored[handle] for handle in stored.keys() - _handles(kept)]
     forget_all(store, gone, _forgotten_fixes(mine, _handles(kept), forgotten), mark_forgotten=False)
     return Outcome(received=len(saved), deleted=len(gone))
+
+
+def _is_news(result: Pattern, stored: Pattern | None) -> bool:
+    """What comes from the remote is masked by today's rules. To mask the store's own copy is for the user to decide."""
+    if stored is None:
+        return True
+    return result != stored and remasking.pattern(result) != remasking.pattern(stored)
 
 
 def _handles(patterns: Iterable[Pattern]) -> set[str]:

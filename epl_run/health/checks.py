@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from epl_run.config import config_file
+from epl_run.health import secrets
 from epl_run.problems import Problem
 from epl_run.project import Project
 from epl_run.store import guardrail_file, history, hook_scripts
@@ -22,6 +23,7 @@ PROBE_WRITES = 30
 SECONDS_AFTER_PROBE_WRITE = 0.1
 # A whole block, so that a full disk shows.
 PROBE_BYTES = 4096
+MAX_HOLDERS_NAMED = 5
 # How a hook script says which it is: "export EPL_HOOK=zsh-1".
 _HOOK_NAME = r"EPL_HOOK=(?P<name>\S+)"
 
@@ -61,6 +63,7 @@ def check_everything() -> Checkup:
         _Check(
             "store", _check_store, "make that folder writable, free some space, end a stuck epl process, or upgrade epl"
         ),
+        _Check("secrets", _check_secrets, "mend the store first"),
         _Check("git", _check_git, "install git"),
     )
     verdicts = {}
@@ -172,6 +175,19 @@ def _check_store() -> list[Verdict]:
     count = len(store.ids())
     noun = "pattern" if count == 1 else "patterns"
     return [Verdict(f"{count:,} {noun} and the history are whole")]
+
+
+def _check_secrets() -> list[Verdict]:
+    exposure = secrets.find(open_store())
+    notes = [Verdict(warning, mend) for warning, mend in exposure.copies]
+    if not exposure.holders:
+        return [Verdict("nothing stored looks like one"), *notes]
+    names = [holder.name for holder in exposure.holders]
+    listed = ", ".join(names[:MAX_HOLDERS_NAMED])
+    if len(names) > MAX_HOLDERS_NAMED:
+        listed += f" and {len(names) - MAX_HOLDERS_NAMED:,} more"
+    mend = "run `epl doctor --scrub`, which shows it masked and asks first"
+    return [_fault(f"what looks like a secret is stored in {listed}", mend), *notes]
 
 
 def _try_writing_in(folder: str) -> None:

@@ -20,7 +20,14 @@ _QUIT_FROM_THE_KEYBOARD = ("BdbQuit", "KeyboardInterrupt")
 
 
 def read_output(subject: Subject, observation: Observation) -> Reading:
-    return Reading(observation.output, subject.project, observation.cwd, subject.command, subject.config.formats, secrets=subject.secrets)
+    return Reading(
+        observation.output,
+        subject.project,
+        observation.cwd,
+        subject.command,
+        subject.config.formats,
+        secrets=subject.secrets,
+    )
 
 
 def errors_in(observation: Observation) -> tuple[Error, ...]:

@@ -26,7 +26,6 @@ _STOPPED_STATUSES = {shell_status(-number) for number in _STOPPING_SIGNALS}
 # How much of a command line the history keeps.
 MAX_WORDS = 200
 MAX_WORD_LENGTH = 2000
-MAX_KEY_LENGTH = 200
 
 
 def process(observation: Observation) -> Report:
@@ -115,7 +114,7 @@ def _add_to_history(subject: Subject, observation: Observation, report: Report) 
         root=subject.project.root,
         cwd=observation.cwd,
         command=[word[:MAX_WORD_LENGTH] for word in subject.command[:MAX_WORDS]],
-        key=subject.invocation.key[:MAX_KEY_LENGTH],
+        key=subject.invocation.key[: spool.MAX_KEY_LENGTH],
         exit=shell_status(observation.status),
         outcome=_outcome(observation, report),
         cycle=report.cycle_id,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from epl_run.redact import signs
 
-MASK = "[REDACTED]"
+MASK = signs.MASK
 
 
 def mask(text: str, known: Sequence[str] = ()) -> str:

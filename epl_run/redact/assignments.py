@@ -18,17 +18,20 @@ _MAX_LITERALS = 50
 _NAME_FROM_STEM = re.compile(rf"(?:{'|'.join(signs.STEMS)})(?:\w|[.-]key\b){{0,{MAX_NAME_LENGTH}}}+")
 _NAME_BACKWARDS = re.compile(r"(?:\w|[.-](?=\w))*")
 
-# What may end a name: the quote and bracket of env["TOKEN"], the size of `char password[32]`, the ? of `token?: string`.
+# What may end a name: the quote and bracket of env["TOKEN"], the size of `password[32]`, the ? of `token?: string`.
 _NAME_END = r"(?P<name_quote>\\*[\"'`])?(?:\[\d*\]|\](?!,)|\)(?= [=!]=)|\?(?=:))?"
-# `: str | None`, `: &'static str`, `: Final[str]`, Go's ` string` and Basic's ` As String`
-_TYPE = r"(?:: ?(?:&|[A-Z]|str|bytes|typing\.|t\.)(?:[\w &'|.?*:]|[\[<][^\n=]{0,40}[\]>]){0,60}?| (?:string|\[\]byte|As \w+))"
+# `: str | None`, `: &'static str` or `: Final[str]`
+_ANNOTATION = r": ?(?:&|[A-Z]|str|bytes|typing\.|t\.)(?:[\w &'|.?*:]|[\[<][^\n=]{0,40}[\]>]){0,60}?"
+_TYPE = rf"(?:{_ANNOTATION}| string| \[\]byte| As \w+)(?=[ \t]?=[^=])"
 _SIGN = r"[=!]==?|\|\|=?|\?\?=?|[:?+]?=>?|<-|:(?!:)|(?:or|is)\b"
 _LINK = re.compile(
-    rf"{_NAME_END}(?:(?:{_TYPE}(?=[ \t]?=[^=]))?[ \t]{{0,80}}(?P<sign>{_SIGN})|(?P<call>\()|(?P<comma>\]?,)|[ \t]+(?=\S))"
+    rf"{_NAME_END}(?:(?:{_TYPE})?[ \t]{{0,80}}(?P<sign>{_SIGN})|(?P<call>\()|(?P<comma>\]?,)|[ \t]+(?=\S))"
 )
 _SPACE = re.compile(r"(?:\\\r?\n|\s){0,200}")
 # `SecretStr(`, `new String(`, `String::from(`, `[]byte(`, `Field(default=`, or only a bracket
-_WRAPPER = re.compile(r"(?:new )?&?(?P<callee>[\w.:\[\]<>!]{0,60})(?P<bracket>[(\[])\s{0,200}(?:(?:default|value) ?= ?)?")
+_WRAPPER = re.compile(
+    r"(?:new )?&?(?P<callee>[\w.:\[\]<>!]{0,60})(?P<bracket>[(\[])\s{0,200}(?:(?:default|value) ?= ?)?"
+)
 _KEEPS_ITS_ARGUMENT = r"(?i)|.*(?:secret(?!s)\w*|str|string|bytes?|some|\bof|from|new|field|ref|state|64decode|atob)"
 _LOOKS_UP = {"ask", "delete", "fetch", "find", "get", "has", "is", "load", "prompt", "read", "remove", "require"}
 # A function that takes a key and then a value for it, or a default.
@@ -93,7 +96,7 @@ def _values(passage: Passage, given: _Given, link: re.Match[str]) -> list[Span]:
 def _as_argument(given: _Given) -> _Given:
     """In setPassword("x") the argument is the secret. In get_secret("x") it names one."""
     function = names.words_of(given.name.rpartition(".")[2])
-    if function[0] in _LOOKS_UP or function[-1] in ("token", "key", "auth") and function[0] not in ("set", "with"):
+    if function[0] in _LOOKS_UP or (function[-1] in ("token", "key", "auth") and function[0] not in ("set", "with")):
         return given.at_most(Telling.FAINTLY)
     is_setter = function[0] in ("set", "with") or function == ["password"]
     return given if is_setter else given.less_sure()

@@ -11,8 +11,13 @@ MAX_LENGTH = 10_000
 _MAX_BLOCK_LINES = 200
 
 _WORD = re.compile(rf"[ \t]{{0,80}}(?P<word>\S{{1,{MAX_LENGTH}}})")
-# The next setting of a query, a connection string or a list, or an escaped line end.
-_NEXT_SETTING = r"[;&,](?=[A-Za-z_][\w.-]{0,30}=(?!=|$))|;(?=(?:User|Data|Initial|Integrated|Persist|Connect|Trust)\w*$)|\\[nr](?![a-z\d])|&&|\|\||</"
+# What ends a value: the next setting of a query, a list or a connection string, an escaped line end, the next command.
+_NEXT_SETTING = "|".join((
+    r"[;&,](?=[A-Za-z_][\w.-]{0,30}=(?!=|$))",
+    r";(?=(?:User|Data|Initial|Integrated|Persist|Connect|Trust)\w*$)",
+    r"\\[nr](?![a-z\d])",
+    r"&&|\|\||</",
+))  # fmt: skip
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 _NAME = r"[A-Za-z_$@][\w$]*"
 # self.token, next(tokens), Vec<u8>, a?.b, a->b, Self::new, fetch!(, and anything that starts with an operator

@@ -1,4 +1,4 @@
-"""Run every rule over a text. Each sees the text as it came, so one rule's mask never hides half a secret from another."""
+"""Run every rule over a text. Each sees it as it came, so that one rule's mask hides nothing from another."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,6 +20,10 @@ def spans_in(text: str, known: Iterable[str] = ()) -> list[Span]:
     by_shape = [*private_keys.spans_in(passage), *_in_long_words(passage)]
     repeated = {*known, *distinctive_values(text, by_place), *_values_of_variables(text)}
     return tidied(text, [*by_place, *by_shape, *occurrences(text, repeated)])
+
+
+def secrets_in(text: str) -> list[str]:
+    return distinctive_values(text, spans_in(text))
 
 
 def distinctive_values(text: str, spans: list[Span]) -> list[str]:

@@ -162,7 +162,8 @@ _STATEMENTS = (
     Place(
         "a variable or option that is set",
         ("set", "env ", "arg ", "config "),
-        rf"\b(?:set(?:env|x)?|env|arg|config(?! set))(?: +--?[a-z]+){{0,3}} +(?P<name>[^\s=]{{1,120}}+) +{_WORD}(?! [a-z]+ [a-z])",
+        rf"\b(?:set(?:env|x)?|env|arg|config(?! set))(?: +--?[a-z]+){{0,3}} +"
+        rf"(?P<name>[^\s=]{{1,120}}+) +{_WORD}(?! [a-z]+ [a-z])",
         "set -x API_TOKEN S",
         "set password to the value that you want",
     ),
@@ -242,7 +243,8 @@ _FLAGS = (
     Place(
         "a flag with a telling name",
         _STEMS,
-        r"(?<![\w-])--?(?P<name>[a-z][a-z_.-]{1,60}+) (?!-|(?:is|flags?|options?|arguments?|or|and|to|must|requires?|for|can)\b)"
+        r"(?<![\w-])--?(?P<name>[a-z][a-z_.-]{1,60}+) "
+        r"(?!-|(?:is|flags?|options?|arguments?|or|and|to|must|requires?|for|can)\b)"
         rf"{_WORD}",
         "keytool -storepass S",
         "the --token flag is required",

@@ -2,6 +2,8 @@
 
 from epl_run.system import context
 
+MASK = "[REDACTED]"  # the sign that a secret was there
+
 # Every name that tells of a secret has one of these in it.
 STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "cookie", "psk")
 # Every other rule needs one of these, or a long and odd word.

@@ -2,9 +2,10 @@
 
 import re
 
-from epl_run.redact import MASK, names
+from epl_run.redact import names
 from epl_run.redact.names import Telling
 from epl_run.redact.randomness import is_scrambled
+from epl_run.redact.signs import MASK
 from epl_run.syntax.regex_table import Entry, RegexTable
 
 MIN_PASSWORD_LENGTH = 6
@@ -85,7 +86,9 @@ def is_distinctive(value: str) -> bool:
 
 
 def _is_one_random_word(value: str) -> bool:
-    return re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) is not None and (is_scrambled(value) or _is_uuid(value))
+    return re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) is not None and (
+        is_scrambled(value) or _is_uuid(value)
+    )
 
 
 def _is_uuid(value: str) -> bool:

@@ -5,6 +5,9 @@ from epl_run.changes.snapshot import EXECUTABLE_MODE, LINK_MODE
 from epl_run.records.diffs import Block, FilePatch, split_lines
 from epl_run.repair.workspace import Declined, Unsafe, Workspace, line_end
 
+# A line as it is, and masked. A stored diff has it masked, unless it comes from an epl that knew fewer secrets.
+_Spellings = tuple[str, str]
+
 
 def plan(workspace: Workspace, file: FilePatch) -> None:
     """Plan one file's patch in the workspace, or raise Declined."""
@@ -17,7 +20,7 @@ def is_in_place(workspace: Workspace, file: FilePatch) -> bool:
     """Return whether the file reads, around each of the patch's blocks, as the patch left it."""
     if not workspace.file(file.name):
         return False
-    lines = _masked(workspace.lines(file.name))
+    lines = _spellings(workspace.lines(file.name))
     return all(_fitting_positions(lines, block) for block in reverse(file).blocks)
 
 
@@ -69,17 +72,16 @@ def _plan_deletion(workspace: Workspace, path: str, blocks: list[Block]) -> None
 
 def _plan_blocks(workspace: Workspace, path: str, blocks: list[Block]) -> None:
     lines = workspace.lines(path)
-    masked_lines = _masked(lines)
+    spellings = _spellings(lines)
     for block in blocks:
-        start = _position(masked_lines, block, path)
+        start = _position(spellings, block, path)
         stop = start + len(block.removed)
         workspace.splice(path, start, stop, _added_lines(block, line_end(lines)))
 
 
-def _masked(lines: list[str]) -> list[str]:
-    """The stored diff has its secrets masked, so a file is compared in that form."""
-    masked_text = redact.mask("".join(lines))
-    return _without_ends(split_lines(masked_text))
+def _spellings(lines: list[str]) -> list[_Spellings]:
+    masked_lines = split_lines(redact.mask("".join(lines)))
+    return list(zip(_without_ends(lines), _without_ends(masked_lines), strict=True))
 
 
 def _added_lines(block: Block, file_line_end: str) -> list[str]:
@@ -96,7 +98,7 @@ def _added_lines(block: Block, file_line_end: str) -> list[str]:
     return converted
 
 
-def _position(lines: list[str], block: Block, path: str) -> int:
+def _position(lines: list[_Spellings], block: Block, path: str) -> int:
     """Return the line at which the block starts: where it was, or else at the only place where it fits."""
     positions = _fitting_positions(lines, block)
     if block.start in positions:
@@ -111,12 +113,12 @@ def _position(lines: list[str], block: Block, path: str) -> int:
     raise Declined(f"{path} has changed around `{first_line.strip()}`")
 
 
-def _fitting_positions(lines: list[str], block: Block) -> list[int]:
+def _fitting_positions(lines: list[_Spellings], block: Block) -> list[int]:
     wanted = _without_ends(block.above + block.removed + block.below)
     positions = []
     for top in range(len(lines) - len(wanted) + 1):
         bottom = top + len(wanted)
-        if lines[top:bottom] != wanted:
+        if not all(line in lines[top + offset] for offset, line in enumerate(wanted)):
             continue
         # No context on a side means that the change was at that end of the file.
         fits_above = block.above or top == 0

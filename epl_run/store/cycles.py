@@ -83,11 +83,11 @@ def change(cycle: Cycle, changed: Callable[[Cycle], Cycle]) -> None:
 
 
 def reloaded(cycle: Cycle) -> Cycle | None:
-    return documents.load(_record_path(cycle.folder), Cycle)
+    return documents.load(record_path(cycle.folder), Cycle)
 
 
 def save(cycle: Cycle) -> None:
-    documents.save(_record_path(cycle.folder), cycle)
+    documents.save(record_path(cycle.folder), cycle)
 
     # The shell hooks read `root` to tell, without starting a process, whether a cycle is open here.
     project_folder = cycle.project.cycles_folder
@@ -120,7 +120,7 @@ def close(cycle: Cycle) -> None:
     _remove_cycle(cycle.folder)
 
 
-def _record_path(folder: str) -> str:
+def record_path(folder: str) -> str:
     return f"{folder}/cycle.json"
 
 
@@ -128,7 +128,7 @@ def _open_cycles_in(project_folder: str) -> list[Cycle]:
     """Return the open cycles, the oldest first. The others are removed on the way."""
     found = []
     for folder in _cycle_folders(project_folder):
-        cycle = documents.load(_record_path(folder), Cycle)
+        cycle = documents.load(record_path(folder), Cycle)
         if cycle and _is_open(cycle):
             found.append(cycle)
             continue
@@ -156,7 +156,7 @@ def _cycle_folders(project_folder: str) -> list[str]:
 
 
 def _remove_cycle(folder: str) -> None:
-    files.remove(_record_path(folder))
+    files.remove(record_path(folder))
     _remove_flat_folder(folder)
 
     # The project's folder goes with its last cycle, which is the monitor's cue to exit.

@@ -54,7 +54,7 @@ def load() -> list[Guardrail]:
 @contextmanager
 def changing(once_saved: Callable[[], object]) -> Iterator[list[Guardrail]]:
     """Yield the guardrails under a lock. If the block changes the list, save it and call `once_saved` in that lock."""
-    with _locked():
+    with locked():
         guardrails = load()
         before = list(guardrails)
         yield guardrails
@@ -65,7 +65,7 @@ def changing(once_saved: Callable[[], object]) -> Iterator[list[Guardrail]]:
 
 def forget(pattern_uids: set[str]) -> None:
     """Leave only the id of each guardrail that came from these patterns."""
-    with _locked():
+    with locked():
         guardrails = load()
         others = [each for each in guardrails if each.pattern_uid not in pattern_uids]
         if others == guardrails:
@@ -78,7 +78,7 @@ def forget(pattern_uids: set[str]) -> None:
         _write(_dumps(guardrails, without_them))
 
 
-def _locked() -> AbstractContextManager[None]:
+def locked() -> AbstractContextManager[None]:
     return files.locked(places.data("guardrails.lock"))
 
 

@@ -53,8 +53,8 @@ def check() -> None:
     use(_check_pages)
 
 
-def dump() -> dict[str, list[str]]:
-    return use(history_dump.read)
+def dump(known_secrets: tuple[str, ...]) -> dict[str, list[str]]:
+    return use(lambda connection: history_dump.read(connection, known_secrets))
 
 
 def restore(tables: dict[str, list[str]]) -> None:

@@ -87,6 +87,14 @@ def _file_names_by_handle(folder: str) -> dict[str, str]:
     return file_names
 
 
+def paths_in(project: Project) -> list[str]:
+    """Return the project's shared files that epl would read."""
+    folder = project.path(FOLDER)
+    paths = [f"{folder}/{name}" for name in _file_names_by_handle(folder).values()]
+    plain_files = [path for path in paths if os.path.realpath(path) == path and os.path.isfile(path)]
+    return [path for path in plain_files if os.path.getsize(path) <= MAX_BYTES]
+
+
 def handle_for(uid: str) -> str:
     """A uid is shortened. A name that a person chose stays whole."""
     if re.fullmatch(r"[0-9a-f]{16,}", uid):

@@ -6,6 +6,7 @@ from _json import encode_basestring_ascii
 from epl_run.system import files, places
 
 VERSION = 1
+MAX_KEY_LENGTH = 200
 # Past this, a run starts the move in the background.
 FULL_BYTES = 500_000
 

@@ -7,6 +7,7 @@ import os
 from collections import namedtuple
 from contextlib import suppress
 
+from epl_run import redact
 from epl_run.project import Project
 from epl_run.system import files
 
@@ -23,7 +24,7 @@ def add(project: Project, at: float, line: str, cwd: str | None) -> None:
     record = _SEPARATOR.join([repr(at), cwd or "", line]) + "\0"
     # Not files.append, which would bring back the folder of a cycle that has just ended.
     with suppress(FileNotFoundError):
-        descriptor = os.open(_path(project), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        descriptor = os.open(path(project), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         with open(descriptor, "wb") as file:
             file.write(record.encode(errors="surrogateescape"))
 
@@ -35,10 +36,20 @@ def between(project: Project, start: float, stop: float) -> list[str]:
 
 
 def records_between(project: Project, start: float, stop: float) -> list[Typed]:
-    data = files.read(_path(project)) or b""
+    data = files.read(path(project)) or b""
     *records, _unfinished = data.decode(errors="surrogateescape").split("\0")
     found = [typed for typed in map(_parsed, records) if typed]
     return [typed for typed in found if start <= typed.at <= stop]
+
+
+def masked(text: str, known: tuple[str, ...]) -> str:
+    """Return the file's text with the secrets in its lines masked."""
+    records = []
+    for record in text.split("\0"):
+        if typed := _parsed(record):
+            record = record.removesuffix(typed.line) + redact.mask(typed.line, known)
+        records.append(record)
+    return "\0".join(records)
 
 
 def _parsed(record: str) -> Typed | None:
@@ -54,5 +65,5 @@ def _parsed(record: str) -> Typed | None:
     return Typed(float(at), cwd or None, line)
 
 
-def _path(project: Project) -> str:
+def path(project: Project) -> str:
     return f"{project.cycles_folder}/commands"

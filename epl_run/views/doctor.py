@@ -1,7 +1,11 @@
 """The verdicts of `epl doctor`, as JSON or text. Only the text needs rich."""
 
 from epl_run.health.checks import Checkup, Verdict
+from epl_run.health.secrets import Exposure
 from epl_run.model import Json
+from epl_run.views.text import one_line, output, plural, remark
+
+_LINE_WIDTH = 200
 
 
 def as_document(checkup: Checkup) -> Json:
@@ -24,6 +28,24 @@ def show(checkup: Checkup) -> None:
                 detail += f"\nMend: {verdict.mend}"
             rows.add_row(text(label, style), text(name, "bold"), text(detail))
     say(rows)
+
+
+def show_exposure(exposure: Exposure) -> None:
+    if not exposure.holders:
+        output("Nothing in the store looks like a secret.")
+    for holder in exposure.holders:
+        output(one_line(f"{holder.name}: {holder.excerpt}", _LINE_WIDTH))
+    for warning, mend in exposure.copies:
+        remark(f"warning: {warning}; {mend}")
+
+
+def show_scrubbed(exposure: Exposure) -> None:
+    output(f"Masked the secrets in {plural(len(exposure.holders), 'place')}. Earlier exports and backups keep theirs.")
+
+
+def scrubbed_as_document(exposure: Exposure) -> Json:
+    names = [holder.name for holder in exposure.holders]
+    return {"scrubbed": names, "shared_copies": exposure.shared_paths, "synced_to": exposure.remote}
 
 
 def _label_and_style(verdict: Verdict) -> tuple[str, str]:

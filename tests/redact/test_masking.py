@@ -83,20 +83,39 @@ def test_ordinary_text_stays(text):
 
 @pytest.mark.parametrize(
     "template",
-    ["DB_PASSWORD={}", "DB_PASSWORD={} make", "password: {}", 'password = "{}"', "postgres://app:{}@db/shop", "--password {}"],
+    [
+        "DB_PASSWORD={}",
+        "DB_PASSWORD={} make",
+        "password: {}",
+        'password = "{}"',
+        "postgres://app:{}@db/shop",
+        "--password {}",
+    ],
 )
 @pytest.mark.parametrize(
     "pieces",
-    ["aB3 , xYz91Qkd7", "Xk3 ( vq9Lm2pw", "% Tg7fk2Lq9z", "{ x8Kd93mfQ2 }", "p@ss / w0rd9Xq", "$ ecr3tPa55x", "a & b3Cd9;Ef",
-     "Summer 2024 !", "Password 123", "my secret word", "# x8Kd93mfQ2"],
-)  # fmt: skip
+    [
+        "aB3 , xYz91Qkd7",
+        "Xk3 ( vq9Lm2pw",
+        "% Tg7fk2Lq9z",
+        "{ x8Kd93mfQ2 }",
+        "p@ss / w0rd9Xq",
+        "$ ecr3tPa55x",
+        "a & b3Cd9;Ef",
+        "Summer 2024 !",
+        "Password 123",
+        "my secret word",
+        "# x8Kd93mfQ2",
+    ],
+)
 def test_a_value_with_punctuation_goes_whole(template, pieces):
     assert mask(template.format(pieces.replace(" ", ""))) == template.format(MASK)
 
 
 @pytest.mark.parametrize(
-    "template", ["password={}", "password: {}", "DB_PASS: {}", "POSTGRES_PASSWORD: {}", 'ds.setPassword("{}")', "API_TOKEN={}"]
-)  # fmt: skip
+    "template",
+    ["password={}", "password: {}", "DB_PASS: {}", "POSTGRES_PASSWORD: {}", 'ds.setPassword("{}")', "API_TOKEN={}"],
+)
 def test_a_plain_word_after_a_sure_name(template):
     assert mask(template.format("sword" + "fish")) == template.format(MASK)
 
@@ -107,8 +126,14 @@ def test_a_phrase():
 
 @pytest.mark.parametrize(
     "template",
-    ['KEY = "{}"', 'API_KEYS = ["{}", "{}"]', 'API_KEY = ("{}"\n    "{}")', 'key = decrypt("{}")', "SECRET_FOR_BANK: {}"],
-)  # fmt: skip
+    [
+        'KEY = "{}"',
+        'API_KEYS = ["{}", "{}"]',
+        'API_KEY = ("{}"\n    "{}")',
+        'key = decrypt("{}")',
+        "SECRET_FOR_BANK: {}",
+    ],
+)
 def test_a_random_value_after_a_faint_name(template):
     assert mask(template.format(filled("{32x}"), filled("{32x}", 1))) == template.format(MASK, MASK)
 
@@ -128,12 +153,23 @@ def test_random_strings_that_no_rule_knows():
 @pytest.mark.parametrize(
     "template",
     [
-        "commit {40x}", "sha256:{64x}", '"integrity": "sha512-{86}=="', "example.com/a v1.2.3 h1:{43}=", "checksum: {44}",
-        "{8x}-{4x}-{4x}-{4x}-{12x}", "x-request-id: {32}", "ssh-ed25519 AAAA{64}", "data:image/png;base64,{200}",
-        "_ZN{3}7{30}E", "https://host/shop/getPrototypeOf/commit/{40x}", "AbstractSingletonProxyFactoryBean2Test",
-        string.ascii_letters + string.digits, "0x{20x}ABCDEF{14x}", "/nix/store/{32x}-hello/bin",
+        "commit {40x}",
+        "sha256:{64x}",
+        '"integrity": "sha512-{86}=="',
+        "example.com/a v1.2.3 h1:{43}=",
+        "checksum: {44}",
+        "{8x}-{4x}-{4x}-{4x}-{12x}",
+        "x-request-id: {32}",
+        "ssh-ed25519 AAAA{64}",
+        "data:image/png;base64,{200}",
+        "_ZN{3}7{30}E",
+        "https://host/shop/getPrototypeOf/commit/{40x}",
+        "AbstractSingletonProxyFactoryBean2Test",
+        string.ascii_letters + string.digits,
+        "0x{20x}ABCDEF{14x}",
+        "/nix/store/{32x}-hello/bin",
     ],
-)  # fmt: skip
+)
 def test_digests_ids_and_names_are_not_random_secrets(template):
     assert mask(filled(template)) == filled(template)
 
@@ -144,9 +180,13 @@ def test_a_random_part_of_a_path_goes_alone():
 
 @pytest.mark.parametrize(
     ("text", "is_secret"),
-    [("The quick brown fox jumps over it", False), ("deploy-robot:" + "sword" * 3, True), (filled("{32x}"), True),
-     ('{"user": "app", "password": "it"}', True)],
-)  # fmt: skip
+    [
+        ("The quick brown fox jumps over it", False),
+        ("deploy-robot:" + "sword" * 3, True),
+        (filled("{32x}"), True),
+        ('{"user": "app", "password": "it"}', True),
+    ],
+)
 def test_base64_is_judged_by_what_it_holds(text, is_secret):
     encoded = base64.b64encode(text.encode()).decode()
     assert mask(encoded) == (MASK if is_secret else encoded)
@@ -192,7 +232,7 @@ def test_a_secret_that_may_be_a_name_is_masked_only_in_its_place():
 
 
 def test_a_diff_keeps_its_signs_and_headers():
-    head = f"diff --git a/a.yml b/a.yml\n--- a/a.yml\n+++ b/a.yml\n@@ -1,2 +1,3 @@\n password: |\n"
+    head = "diff --git a/a.yml b/a.yml\n--- a/a.yml\n+++ b/a.yml\n@@ -1,2 +1,3 @@\n password: |\n"
     diff = f"{head}-  old{PASSWORDS[0]}\n+  new{PASSWORDS[0]}\n+{filled('{64}')}\n"
     assert mask_diff(diff) == f"{head}-  {MASK}\n+  {MASK}\n+{MASK}\n"
 
@@ -202,7 +242,22 @@ def test_an_example_of_an_env_file_holds_no_secret(path, is_env):
     assert secret_files.is_env_file(path) == is_env
 
 
-PIECES = [fake_secret("ghp_"), *PASSWORDS, "password", "=", ": ", '"', '"""', "\n", " ", "--token", "://", "@", "|", "("]
+PIECES = [
+    fake_secret("ghp_"),
+    *PASSWORDS,
+    "password",
+    "=",
+    ": ",
+    '"',
+    '"""',
+    "\n",
+    " ",
+    "--token",
+    "://",
+    "@",
+    "|",
+    "(",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5)))

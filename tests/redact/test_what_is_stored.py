@@ -35,7 +35,8 @@ def test_a_private_key_beside_the_error(sandbox):
     # Lines in one case are not random enough for the backstop: only the whole file shows what they are.
     lines = [letter * 64 for letter in "QRSTUVW"]
     key = "\n".join([f"-----BEGIN {ARMOUR}", *lines, f"-----END {ARMOUR}"])
-    broken = f'"""Sign the orders of the shop before they are sent."""\nKEY = """{key}""".encode()\nprint(base64.b64encode(KEY))\n'
+    title = "# Sign the orders of the shop, before they are sent."
+    broken = f'{title}\nKEY = """{key}""".encode()\nprint(base64.b64encode(KEY))\n'
     project = sandbox.project(files={"app.py": broken}, git=True)
     project.cycle(("python", "app.py"), {"app.py": broken.replace("\nKEY", "\nimport base64\nKEY")})
     assert "+import base64" in sandbox.only_fix()["diff"]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from epl_run.model import Json
 from epl_run.problems import Problem
@@ -119,10 +119,14 @@ def readable() -> list[Antipattern]:
         return []
 
 
+def locked() -> AbstractContextManager[None]:
+    return files.locked(places.data("knowledge_base.lock"))
+
+
 @contextmanager
 def changing() -> Iterator[Book]:
     """Nothing is written if the block raises, or if the result would not read back."""
-    with files.locked(places.data("knowledge_base.lock")):
+    with locked():
         data = files.read(path()) or b""
         book = _parse(data)
         before = book.document()

@@ -1,0 +1,125 @@
+"""Find stored text that today's rules would mask, and mask it when asked to.
+
+The copies of source in open cycles and in the undo log are left out: they have to be exact, and they expire.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import NamedTuple
+
+from epl_run import redact
+from epl_run.model import Pattern
+from epl_run.project import Project
+from epl_run.records import encoding
+from epl_run.store import (
+    cycles,
+    database,
+    guardrail_file,
+    guardrail_state,
+    history_scrubbing,
+    remasking,
+    shared,
+    typed_commands,
+)
+from epl_run.store.kb import book, habit_counts
+from epl_run.store.patterns import PatternStore
+from epl_run.store.remasking import Known
+from epl_run.system import files, places
+
+_EXCERPT_LENGTH = 70
+_EXCERPT_LEAD = 40  # characters before the mask
+
+_Lock = Callable[[], AbstractContextManager[object]]
+
+_FOLDERS_OF_JSON: dict[str, _Lock] = {"last": nullcontext, "shared": nullcontext, "findings": habit_counts.locked}
+
+
+class Holder(NamedTuple):
+    """A part of the store that holds a secret."""
+
+    name: str
+    excerpt: str  # a line that would change, as it would read
+    scrub: Callable[[], None]
+    pattern: Pattern | None = None
+
+
+class _File(NamedTuple):
+    path: str
+    masked: Callable[[str, Known], str]
+    locked: _Lock = nullcontext
+
+
+def holders(store: PatternStore) -> list[Holder]:
+    known = remasking.secrets_of(store.all())
+    found = []
+    for pattern_id in store.ids():
+        file = _File(store.path(pattern_id), remasking.toml_file, store.writing)
+        if holder := _as_holder(known, file):
+            found.append(holder._replace(name=pattern_id, pattern=store.get(pattern_id)))
+    found += filter(None, map(partial(_as_holder, known), _other_files()))
+    if texts := history_scrubbing.masked_texts(known):
+        found.append(Holder("the history", _first_masked_line("", texts[0]), partial(history_scrubbing.scrub, known)))
+    return found
+
+
+def scrub(store: PatternStore, found: list[Holder]) -> None:
+    for holder in found:
+        holder.scrub()
+    # These are made from what has just been scrubbed, or cannot be searched.
+    shared.drop_indexes()
+    files.remove(guardrail_state.cache_path())
+    for name in ("index.db", "history.db"):
+        files.remove(places.state(name + database.SET_ASIDE))
+    store.refresh()
+
+
+def holds_a_secret(toml_path: str) -> bool:
+    return _as_holder((), _File(toml_path, remasking.toml_file)) is not None
+
+
+def _other_files() -> Iterator[_File]:
+    yield _File(book.path(), remasking.toml_file, book.locked)
+    yield _File(guardrail_state.source_path(), remasking.toml_file, guardrail_file.locked)
+    yield _File(places.data("imported.json"), remasking.json_file)
+    yield _File(places.state("habits.json"), remasking.json_file, habit_counts.locked)
+    for name in ("epl.log", "epl.log.old"):
+        yield _File(places.state(name), redact.mask)
+    for folder, lock in _FOLDERS_OF_JSON.items():
+        for name in files.names_in(places.state(folder)):
+            if name.endswith(".json"):
+                yield _File(places.state(folder, name), remasking.json_file, lock)
+
+    open_cycles = cycles.everywhere()
+    for cycle in open_cycles:
+        yield _File(cycles.record_path(cycle.folder), remasking.json_file, partial(cycles.locked, cycle.project))
+    for root in sorted({cycle.root for cycle in open_cycles}):
+        yield _File(typed_commands.path(Project(root)), typed_commands.masked)
+
+
+def _as_holder(known: Known, file: _File) -> Holder | None:
+    text = _text_of(file.path)
+    masked = file.masked(text, known) if text else text
+    if masked == text:
+        return None
+    return Holder(file.path, _first_masked_line(text, masked), partial(_scrub_file, known, file))
+
+
+def _scrub_file(known: Known, file: _File) -> None:
+    with file.locked():
+        if text := _text_of(file.path):
+            files.write(file.path, file.masked(text, known).encode(errors="surrogateescape"), durable=True)
+
+
+def _text_of(path: str) -> str:
+    return encoding.decode(files.read(path) or b"")
+
+
+def _first_masked_line(before: str, after: str) -> str:
+    """Return the text around the first new mask. A file of JSON is one long line."""
+    known_lines = set(before.split("\n"))
+    for line in after.split("\n"):
+        if redact.MASK in line and line not in known_lines:
+            start = max(line.index(redact.MASK) - _EXCERPT_LEAD, 0)
+            return line[start : start + _EXCERPT_LENGTH].strip()
+    return ""
