@@ -266,3 +266,16 @@ def in_namespace(project, script):
     if project.call(["unshare", "-rm", "mount", "-t", "tmpfs", "probe", "/mnt"]).returncode:
         pytest.skip("this system allows no user namespace")
     return project.call(["unshare", "-rm", "bash", "-ec", script])
+
+
+def use_git(sandbox, age):
+    """Put a git first on the sandbox's PATH: the "system" one, a "new" one, or one as "old" as before May 2024."""
+    system_git = shutil.which("git")
+    tools = sandbox.project("tools")
+    if age == "old":
+        tools.write({"git": f'#!/bin/sh\nunset GIT_NO_LAZY_FETCH\nexec {system_git} "$@"\n'})
+        (tools / "git").chmod(0o755)
+    elif age == "new":
+        (tools / "git").symlink_to(os.environ.get("EPL_TEST_NEW_GIT") or system_git)
+    sandbox.env["PATH"] = f"{tools.path}:{sandbox.env['PATH']}"
+    tools.sh("git config --global gc.autoDetach false")  # or a test's own commit leaves maintenance running

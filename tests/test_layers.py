@@ -107,3 +107,10 @@ def test_the_pipeline_and_all_beneath_it_leave_the_process_alone():
     of_the_process |= {"os.path.abspath", "os.path.expanduser", "os.path.expandvars"}
     users = {module for module in uses_of(of_the_process) if is_beneath(module, "views")}
     assert {module for module in users if layer_of(module) != "terminal"} == {"epl_run.system.context"}
+
+
+def test_git_is_started_in_one_place_and_only_sync_may_let_it_write():
+    starts_git = re.compile(r"(?:subprocess|os)\.\w+\([\[(]?'git\b")
+    starters = {module for module, tree in TREES.items() if starts_git.search(ast.unparse(tree))}
+    assert starters == {"epl_run.system.git_command"}
+    assert uses_of({"git_command.run"}) == {"epl_run.exchange.remote"}

@@ -144,7 +144,7 @@ def _committed_under(project: Project, prefix: str, commit: str, paths: list[str
 
 def _committed(root: str, commit: str, paths: list[str]) -> dict[str, Content]:
     blobs = git.blobs(root, commit, paths)
-    small = [path for path, blob in blobs.items() if blob.size <= size_limit(path)][:MAX_BLOBS_READ]
+    small = [path for path, blob in blobs.items() if blob.is_readable(size_limit(path))][:MAX_BLOBS_READ]
     readable = set(small) - git.filtered(root, small)
     data_by_id = git.contents(root, [blobs[path].id for path in readable])
     found = {}

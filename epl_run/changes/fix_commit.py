@@ -76,8 +76,8 @@ def _commits(project: Project, fix: Fix, wanted: list[diffs.FilePatch], start: i
     paths = {path for file in wanted for path in (file.old_path, file.path) if path and "\0" not in path}
     printed = ask(
         project.root,
-        *("-c", "protocol.allow=never"),  # or a partial clone would fetch what it lacks
-        *("log", *_PLAIN_LOG, "--format=%x00%at %s", "--reverse", "--date-order", "--no-merges", "--full-history"),
+        "log",
+        *(*_PLAIN_LOG, "--format=%x00%at %s", "--reverse", "--date-order", "--no-merges", "--full-history"),
         *(f"--since={clock.stamp(start)}", f"--until={clock.stamp(stop)}", "--ignore-missing", "HEAD", "--branches"),
         "--min-parents=1",  # the first commit, as of a shallow clone, seems to add every line
         *_not_before_the_failure(fix),

@@ -4,16 +4,15 @@ import io
 import os
 from typing import NamedTuple
 
+from epl_run.changes import index
 from epl_run.changes.ignore import folders_above
-from epl_run.system.git_command import ask
+from epl_run.project import Project
+from epl_run.system.git_command import ask, limited_to
 
-# For more paths than this, the whole tree is listed instead, so that the command line stays short.
-MAX_PATHS_AS_ARGUMENTS = 199
 # A .gitignore can hold a pattern that stalls git too, and there is another way to find what is ignored.
 IGNORED_TIMEOUT = 2
 
-_STATUS = (
-    "status",
+_STATUS_OPTIONS = (
     "--porcelain=v2",
     "--branch",
     "-z",
@@ -23,10 +22,13 @@ _STATUS = (
     "--ignored=matching",
     "--ignore-submodules=all",
 )
-_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+_ONLY_IGNORED = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
 # The kinds of record in git's status, and how many fields lie between the kind and the path.
 _CHANGED, _UNMERGED, _UNTRACKED, _IGNORED = "1", "u", "?", "!"
 _FIELDS_BEFORE_PATH = {_CHANGED: 7, _UNMERGED: 9}
+# Of the objects in its input, rev-list then prints those that are here.
+_ONLY_PRESENT = ("--objects", "--no-walk", "--missing=allow-any", "--ignore-missing", "--stdin")
+_MODIFIED_AND_NOT_STAGED = ".M"
 _HEAD_RECORD = "# branch.oid "
 
 
@@ -40,7 +42,10 @@ class Status(NamedTuple):
 class Blob(NamedTuple):
     mode: int
     id: str
-    size: int
+    size: int | None  # None if a partial clone lacks it
+
+    def is_readable(self, max_bytes: int) -> bool:
+        return self.size is not None and self.size <= max_bytes
 
 
 def _records(output: bytes | None) -> list[str]:
@@ -51,28 +56,33 @@ def _records(output: bytes | None) -> list[str]:
 
 def status(root: str) -> Status | None:
     """Return None if git is missing, or does not take the folder for a repository."""
-    output = ask(root, *_STATUS)
+    output = ask(root, "status", *_STATUS_OPTIONS)
     if output is None:
         return None
     head = None
-    modified, untracked, ignored = [], [], []
+    modified, unstaged, untracked, ignored = [], [], [], []
     for record in _records(output):
         kind, _, rest = record.partition(" ")
         if record.startswith(_HEAD_RECORD) and "(initial)" not in record:
             head = record.removeprefix(_HEAD_RECORD)
         elif kind in (_CHANGED, _UNMERGED):
-            *_fields, path = rest.split(" ", _FIELDS_BEFORE_PATH[kind])
+            state, *_fields, path = rest.split(" ", _FIELDS_BEFORE_PATH[kind])
             modified.append(path)
+            if state == _MODIFIED_AND_NOT_STAGED:
+                unstaged.append(path)
         elif kind == _UNTRACKED:
             untracked.append(rest)
         elif kind == _IGNORED:
             ignored.append(rest)
+    # git looks into a file that is as new as its index. `ask` runs no filter, so one that has a filter seems modified.
+    only_seemingly = filtered(root, index.just_written(Project(root), unstaged))
+    modified = [path for path in modified if path not in only_seemingly]
     return Status(head, modified, untracked, ignored)
 
 
 def ignored_paths(root: str) -> set[str] | None:
     """Return what git ignores, or None if it cannot say. A folder ends in a slash, and stands for all that it holds."""
-    output = ask(root, *_LIST_IGNORED, timeout=IGNORED_TIMEOUT)
+    output = ask(root, "ls-files", *_ONLY_IGNORED, timeout=IGNORED_TIMEOUT)
     if output is None:
         return None
     listed = _records(output)
@@ -118,31 +128,32 @@ def is_ancestor(root: str, old: str, new: str) -> bool:
     return old == new or ask(root, "merge-base", "--is-ancestor", old, new) is not None
 
 
-def limited_to(paths: list[str]) -> list[str]:
-    """Return the arguments that keep a listing to these paths, or none if they are too many."""
-    if len(paths) > MAX_PATHS_AS_ARGUMENTS:
-        return []
-    return ["--", *paths]
-
-
 def blobs(root: str, commit: str, paths: list[str]) -> dict[str, Blob]:
     """Return the blob of each of these files that the commit holds."""
     wanted = set(paths)
     found = {}
-    for record in _records(ask(root, "ls-tree", "-r", "-l", "-z", commit, *limited_to(paths))):
+    # With -l it would give sizes too, but may stop at the first blob that a partial clone lacks.
+    for record in _records(ask(root, "ls-tree", "-r", "-z", commit, *limited_to(paths))):
         fields, _, path = record.partition("\t")
-        mode, kind, blob_id, size = fields.split()
-        if kind == "blob" and path in wanted and size.isdigit():
-            found[path] = Blob(int(mode, 8), blob_id, int(size))
+        mode, kind, blob_id = fields.split()
+        if kind == "blob" and path in wanted:
+            found[path] = Blob(int(mode, 8), blob_id, size=None)
+    sizes = _sizes(root, [blob.id for blob in found.values()])
+    return {path: blob._replace(size=sizes.get(blob.id)) for path, blob in found.items()}
+
+
+def _sizes(root: str, blob_ids: list[str]) -> dict[str, int]:
+    found = {}
+    for header in _cat_file(root, "--batch-check", blob_ids).splitlines():
+        match header.decode().split():
+            case [blob_id, _kind, size]:  # otherwise it is "ID missing"
+                found[blob_id] = int(size)
     return found
 
 
 def contents(root: str, blob_ids: list[str]) -> dict[str, bytes]:
     """Return the data of each of these blobs that git has."""
-    if not blob_ids:
-        return {}
-    output = ask(root, "cat-file", "--batch", given="\n".join(blob_ids).encode())
-    stream = io.BytesIO(output or b"")
+    stream = io.BytesIO(_cat_file(root, "--batch", blob_ids))
     found = {}
     for header in stream:
         match header.decode().split():
@@ -152,14 +163,38 @@ def contents(root: str, blob_ids: list[str]) -> dict[str, bytes]:
     return found
 
 
+def _cat_file(root: str, mode: str, blob_ids: list[str]) -> bytes:
+    if not blob_ids:
+        return b""
+    given = "\n".join(blob_ids).encode()
+    output = ask(root, "cat-file", mode, given=given)
+    if output is None:  # an older git stops at a blob that it may not fetch
+        present = ask(root, "rev-list", *_ONLY_PRESENT, given=given) or b""
+        output = ask(root, "cat-file", mode, given=b"\n".join(present.split()))
+    return output or b""
+
+
 def filtered(root: str, paths: list[str]) -> set[str]:
-    """Return the files that git stores in another form than the tree shows, as with LFS or another encoding."""
+    """Return the files that git stores in another form than the tree shows, as with LFS or another encoding.
+
+    A file of which git cannot say counts as one.
+    """
     if not paths:
         return set()
-    given = b"".join(os.fsencode(path) + b"\0" for path in paths)
-    records = iter(_records(ask(root, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding", given=given)))
+    output = _attributes_of_form(root, paths)
     found = set()
+    if output is None:
+        # An older git stops at a .gitattributes that it may not fetch. It has those of the files that are checked out.
+        checked_out = [path for path in paths if os.path.lexists(os.path.join(root, path))]
+        output = _attributes_of_form(root, checked_out)
+        found = set(paths).difference(checked_out)
+    records = iter(_records(output))
     for path, _attribute, value in zip(records, records, records, strict=False):  # three records an attribute
         if value not in ("unspecified", "unset"):
             found.add(path)
     return found
+
+
+def _attributes_of_form(root: str, paths: list[str]) -> bytes | None:
+    given = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    return ask(root, "check-attr", "-z", "--stdin", "filter", "working-tree-encoding", given=given)

@@ -2,13 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
-from epl_run.changes import git
 from epl_run.project import Project
 from epl_run.system import files
-from epl_run.system.git_command import ask
+from epl_run.system.git_command import ask, limited_to
 
+_SECOND_NS = 1_000_000_000
 # git writes this version only when an entry has a flag such as skip-worktree.
 _HEADER_WITH_FLAGS = b"DIRC\0\0\0\3"
 # One file in the output of `git ls-files --stage --debug -z`. Stage 0 is a file with no conflict.
@@ -29,7 +30,7 @@ class Indexed(NamedTuple):
 
 
 def entries(root: str, paths: list[str]) -> list[Indexed]:
-    output = ask(root, "ls-files", "--stage", "--debug", "-z", *git.limited_to(paths))
+    output = ask(root, "ls-files", "--stage", "--debug", "-z", *limited_to(paths))
     wanted = set(paths)
     matches = re.finditer(_ENTRY, os.fsdecode(output or b""))
     return [_indexed(match) for match in matches if match["path"] in wanted]
@@ -48,7 +49,22 @@ def _indexed(match: re.Match[str]) -> Indexed:
 
 def _nanoseconds(time: str) -> int:
     seconds, _, nanoseconds = time.partition(":")
-    return int(seconds) * 1_000_000_000 + int(nanoseconds)
+    return int(seconds) * _SECOND_NS + int(nanoseconds)
+
+
+def just_written(repository: Project, paths: list[str]) -> list[str]:
+    """Return those of the files that were written in the second before the index, and are still as it has them."""
+    recent = {}
+    with suppress(OSError):
+        indexed_ns = os.stat(f"{repository.git_folder()}/index").st_mtime_ns
+        for path in paths:
+            status = os.lstat(repository.path(path))
+            if 0 <= indexed_ns - status.st_mtime_ns < _SECOND_NS:
+                recent[path] = (status.st_ctime_ns, status.st_mtime_ns, status.st_size)
+    if not recent:
+        return []
+    indexed = entries(repository.root, list(recent))
+    return [entry.path for entry in indexed if recent[entry.path] == (entry.changed_ns, entry.modified_ns, entry.size)]
 
 
 def skipped_files(repository: Project) -> list[str]:

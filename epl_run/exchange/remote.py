@@ -1,23 +1,43 @@
 """A branch of a git remote, read and written through a repository that lasts for one sync."""
 
 import os
-import subprocess
+import shutil
 from collections.abc import Mapping
+from subprocess import CompletedProcess
+from typing import NamedTuple
 
 from epl_run import redact
 from epl_run.changes import git
+from epl_run.exchange import git_complaint
 from epl_run.problems import BadUsage, Problem
 from epl_run.system import clock, context, git_command
 
 BRANCH = "epl-store"
 MAX_BYTES = 1_000_000_000
 _REF = f"refs/heads/{BRANCH}"
-# What `git push` says when the branch has moved since it was fetched.
-_LOST_THE_RACE = ("[rejected]", "lock ref", "failed to update ref", "incorrect old value", "already exists")
+_SHA256_DIGITS = 64
+
+# The user's settings say how to reach the remote. These others are meant for their projects, and would harm a sync.
+_OVERRIDDEN_SETTINGS = (
+    "gc.auto=0",
+    "maintenance.auto=false",
+    f"core.hooksPath={os.devnull}",
+    # A newer git also takes hooks from its settings.
+    "hook.reference-transaction.enabled=false",
+    "hook.pre-push.enabled=false",
+    "push.recurseSubmodules=no",  # with "only", git would push nothing and report success
+    "push.pushOption=",  # a server that takes no options would refuse the push
+    "push.negotiate=false",  # it costs a connection, and so perhaps a password
+)
 
 
 class Overtaken(Problem):
     """Another machine pushed first."""
+
+
+class _File(NamedTuple):
+    blob_id: str
+    size: int
 
 
 def checked_address(given: str) -> str:
@@ -38,47 +58,80 @@ class Remote:
         self.address = address
         self.folder = folder
         self.head: str | None = None  # the commit that was fetched
-        self._git("init", "--quiet", "--template=")
+        self._hash = ""  # the repository's, which has to be the remote's
+        self._refused_heads: set[str | None] = set()
+        self._use_hash("sha1")
 
     def fetch(self) -> dict[str, bytes]:
         """Return every file of the branch by its path. There are none if the branch does not exist yet."""
-        if not self._has_branch():
+        listed_head = self._listed_head()
+        if listed_head is None:
             self.head = None
             return {}
+        self._use_hash("sha256" if len(listed_head) == _SHA256_DIGITS else "sha1")
         self._git("fetch", "--quiet", "--depth=1", "--no-tags", "--", self.address, _REF)
         self.head = self._git("rev-parse", "FETCH_HEAD").decode().strip()
-        return self._read(self._blobs_in(self.head))
+        return self._read(self._files_in(self.head))
 
     def push(self, changes: Mapping[str, bytes | None]) -> None:
         """Push one commit on top of what was fetched. None deletes a file."""
-        self._git("fast-import", "--quiet", "--force", given=self._commit_script(changes))
-        self._git("push", "--quiet", "--no-verify", "--", self.address, f"{_REF}:{_REF}")
+        done = self._commit_and_push(changes)
+        # With no branch to go by, only a push tells the remote's hash.
+        if self.head is None and git_complaint.wants_another_hash(done):
+            self._use_hash("sha256")
+            done = self._commit_and_push(changes)
+        if done.returncode == 0:
+            return
 
-    def _has_branch(self) -> bool:
+        # A lock that was left behind reads like a lost race, but then the branch does not move.
+        if git_complaint.may_have_lost_a_race(done) and self.head not in self._refused_heads:
+            self._refused_heads.add(self.head)
+            raise Overtaken("other machines kept pushing first; your store is whole, so run `epl sync` again")
+        raise self._problem("push to", done)
+
+    def _use_hash(self, name: str) -> None:
+        """Make the repository, anew if it has another hash."""
+        if name != self._hash:
+            shutil.rmtree(f"{self.folder}/.git", ignore_errors=True)
+            self._hash = name
+            self._git("init", "--quiet", "--template=")
+
+    def _listed_head(self) -> str | None:
         listing = self._git("ls-remote", "--", self.address, _REF)
-        return _REF in listing.decode(errors="replace").split()
+        for line in listing.decode(errors="replace").splitlines():
+            commit, _, reference = line.partition("\t")
+            if reference == _REF:
+                return commit
+        return None
 
-    def _blobs_in(self, commit: str) -> dict[str, git.Blob]:
+    def _files_in(self, commit: str) -> dict[str, _File]:
         listing = os.fsdecode(self._git("ls-tree", "-r", "-l", "-z", commit))
         *records, _ = listing.split("\0")
-        blobs = {}
+        files = {}
         for record in records:
             about, _, path = record.partition("\t")
-            mode, kind, blob_id, size = about.split()
+            _mode, kind, blob_id, size = about.split()
             if kind == "blob":
-                blobs[path] = git.Blob(int(mode, 8), blob_id, int(size))
-        return blobs
+                files[path] = _File(blob_id, int(size))
+        return files
 
-    def _read(self, blobs: Mapping[str, git.Blob]) -> dict[str, bytes]:
-        if sum(blob.size for blob in blobs.values()) > MAX_BYTES:
+    def _read(self, files: Mapping[str, _File]) -> dict[str, bytes]:
+        if sum(file.size for file in files.values()) > MAX_BYTES:
             raise Problem(f"the branch {BRANCH} holds more than the limit of {MAX_BYTES:,} bytes")
-        data_by_id = git.contents(self.folder, [blob.id for blob in blobs.values()])
+        data_by_id = git.contents(self.folder, [file.blob_id for file in files.values()])
         data_by_path = {}
-        for path, blob in blobs.items():
-            if blob.id not in data_by_id:
+        for path, file in files.items():
+            if file.blob_id not in data_by_id:
                 raise Problem(f"git could not read the branch {BRANCH}; run `epl sync` again")
-            data_by_path[path] = data_by_id[blob.id]
+            data_by_path[path] = data_by_id[file.blob_id]
         return data_by_path
+
+    def _commit_and_push(self, changes: Mapping[str, bytes | None]) -> CompletedProcess[bytes]:
+        self._git("fast-import", "--quiet", "--force", given=self._commit_script(changes))
+        options = ["--porcelain", "--no-verify"]
+        if git_command.ask(self.folder, "config", "--type=bool", "push.gpgSign") == b"true\n":
+            options.append("--signed=if-asked")  # most servers take no signed push, and a few take no other
+        return self._run("push", *options, "--", self.address, f"{_REF}:{_REF}")
 
     def _commit_script(self, changes: Mapping[str, bytes | None]) -> bytes:
         """Return the commit in the language of `git fast-import`."""
@@ -97,46 +150,30 @@ class Remote:
                 script.append(_data_command(data))
         return b"".join(script)
 
-    def _git(self, subcommand: str, *words: str, given: bytes = b"") -> bytes:
-        try:
-            done = subprocess.run(
-                ["git", "-c", "gc.auto=0", "-c", "maintenance.auto=false", subcommand, *words],
-                cwd=self.folder,
-                input=given,
-                env=_git_environment(),
-                capture_output=True,
-                check=False,
-            )
-        except FileNotFoundError:
-            raise Problem("sync needs git, which is not installed") from None
+    def _git(self, *words: str, given: bytes = b"") -> bytes:
+        done = self._run(*words, given=given)
         if done.returncode != 0:
-            raise self._problem_with(subcommand, done)
+            raise self._problem("read", done)
         return done.stdout
 
-    def _problem_with(self, subcommand: str, done: subprocess.CompletedProcess[bytes]) -> Problem:
-        complaint = redact.mask(done.stderr.decode(errors="replace"))
-        is_push = subcommand == "push"
-        if is_push and any(sign in complaint for sign in _LOST_THE_RACE):
-            return Overtaken("other machines kept pushing first; your store is whole, so run `epl sync` again")
-        action = "push to" if is_push else "read"
+    def _run(self, *words: str, given: bytes = b"") -> CompletedProcess[bytes]:
+        options = [word for setting in _OVERRIDDEN_SETTINGS for word in ("-c", setting)]
+        variables = {
+            "LC_ALL": "C",  # its messages are searched for English words
+            "GIT_DEFAULT_HASH": self._hash,  # an older git would refuse `init --object-format`
+        }
+        if not os.isatty(0):
+            variables["GIT_TERMINAL_PROMPT"] = "0"
+        try:
+            return git_command.run(self.folder, *options, *words, variables=variables, given=given)
+        except FileNotFoundError:
+            raise Problem("sync needs git, which is not installed") from None
+
+    def _problem(self, action: str, done: CompletedProcess[bytes]) -> Problem:
         return Problem(
-            f"cannot {action} {self.address} ({_cause(complaint, done.returncode)}). Your store is whole;"
+            f"cannot {action} {self.address} ({git_complaint.cause(done)}). Your store is whole;"
             " check the address and your access, then run `epl sync` again"
         )
-
-
-def _git_environment() -> dict[str, str]:
-    environment = git_command.environment() | {"LC_ALL": "C"}  # its messages are searched for English words
-    if not os.isatty(0):
-        environment["GIT_TERMINAL_PROMPT"] = "0"
-    return environment
-
-
-def _cause(complaint: str, status: int) -> str:
-    for line in complaint.splitlines():
-        if line.strip():
-            return line.removeprefix("fatal: ").strip()
-    return f"status {status}"
 
 
 def _data_command(content: bytes) -> bytes:
