@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 from epl_run import config, redact
 from epl_run.exchange import backup, importing, intake, kb_yaml, state_file
-from epl_run.kb import habits, sarif
+from epl_run.kb import habits
+from epl_run.kb.sarif import results as sarif
 from epl_run.model import Json, Pattern
 from epl_run.options.flags import add_json, add_yes
 from epl_run.problems import BadUsage, Problem
@@ -140,7 +141,9 @@ def _import_patterns(patterns: Iterable[Pattern], number: int, comments_from: Ma
 
 def _import_findings(document: Json) -> Result:
     project = Project.here()
-    found = sarif.findings(document, project)
+    found, unreadable = sarif.findings(document, project)
+    if unreadable:
+        remark(f"skipped {plural(len(unreadable), 'result')} with no message and no rule, from {unreadable[0]} on")
     is_private = project.is_among(config.load().local_only_projects)
     tools = sorted({sighting.tool for sighting in found})
     findings = habits.Findings(project, f"import {tools}", found, passed=False, gives_examples=not is_private)
@@ -152,5 +155,11 @@ def _import_findings(document: Json) -> Result:
     new_entries = plural(len(created), "new entry", "new entries")
     return Result(
         f"Read {plural(len(found), 'finding')}: {new_entries}, {len(matched)} counted again.",
-        {"kind": "findings", "findings": len(found), "created": created, "matched": matched},
+        {
+            "kind": "findings",
+            "findings": len(found),
+            "created": created,
+            "matched": matched,
+            "skipped": len(unreadable),
+        },
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from epl_run.diagnostics.reading import Reading
 from epl_run.kb import gate, rules
 from epl_run.kb.advice import advice_for
+from epl_run.kb.wording import has_words
 from epl_run.model import Error
 from epl_run.project import short_key
 from epl_run.signatures.signature import signature
@@ -20,6 +21,8 @@ MAX_RULE_LENGTH = 150
 # Possible hardcoded password: 'hunter2'
 _SECRET_WORDS = r"(?i)hard.?coded|secret|credential|password"
 _QUOTED_VALUE = r"(?<=: )'.*"
+# 'total', "total", `total` or 12, but not the apostrophe of "isn't" or the digit of MD5
+_NAME_OR_VALUE = r"""(?<!\w)(?:'[^']*'?|"[^"]*"?|`[^`]*`?|\d+)"""
 
 
 class Sighting(NamedTuple):
@@ -60,9 +63,17 @@ def in_output(reading: Reading) -> Iterator[Sighting]:
 
 
 def of_error(
-    error: Error, severity: str | None = None, advice: str | None = None, *, is_security: bool = False
+    error: Error,
+    severity: str | None = None,
+    advice: str | None = None,
+    *,
+    is_security: bool = False,
+    needs_no_rule: bool = False,
 ) -> Sighting | None:
-    """Return None for what is no antipattern: formatting, a syntax error, or a failure outside any test."""
+    """Return None for what is no antipattern: formatting, a syntax error, or a failure outside any test.
+
+    With `needs_no_rule`, an error with no code counts too, and its wording stands for the rule.
+    """
     if not error.file:
         return None
     tool = error.tool or ""
@@ -72,6 +83,8 @@ def of_error(
     if class_ is None:
         return None
     rule = _rule_of(error, family)
+    if not rule and needs_no_rule:
+        rule = _rule_of_wording(error.message)
     if not rule:
         return None
     sighting = Sighting(
@@ -120,11 +133,17 @@ def _rule_of_failed_test(message: str) -> str:
     return error_signature.loose[:MAX_RULE_LENGTH]
 
 
+def _rule_of_wording(message: str) -> str:
+    """Return the message without its names and values, so that findings which are worded alike share a rule."""
+    return re.sub(_NAME_OR_VALUE, "…", message)[:MAX_RULE_LENGTH]
+
+
 def _message_of(error: Error) -> str:
     """Return the message without the rule that a linter puts before it."""
     if error.test or not error.code:
         return error.message
-    return error.message.removeprefix(error.code).lstrip(": ")
+    rest = error.message.removeprefix(error.code).lstrip(": ")
+    return rest if has_words(rest) else error.message
 
 
 def _without_quoted_secret(sighting: Sighting) -> Sighting:

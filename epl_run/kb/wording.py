@@ -44,6 +44,10 @@ def overlap(one: str, other: str) -> float:
     return 2 * len(stems & other_stems) / (len(stems) + len(other_stems))
 
 
+def has_words(text: str) -> bool:
+    return re.search(_LETTERS_AND_DIGITS, text) is not None
+
+
 def stems_of(text: str) -> set[str]:
     """Return the words that carry meaning, without their endings."""
     words = set(re.findall(_LETTERS_AND_DIGITS, text.casefold())) - _FILLER_WORDS
