@@ -9,7 +9,7 @@ from support import BROKEN, MENDED, use_git
 APP = ("python", "mine/app.py")
 OTHERS = {f"other/part{number}.py": f"size = {number}\n" for number in range(15)}
 RULES = {"other/.gitignore": "*.log\n", "other/.gitattributes": "*.py text\n"}
-HAS_STATUS = "from epl_run.changes import git; print(git.status('.') is not None)"
+MODIFIED = "from epl_run.changes import git; print(git.status('.').modified)"
 CLONES = {
     "blobless": "git clone --filter=blob:none --sparse $URL .; git sparse-checkout set mine",
     "treeless": "git clone --filter=tree:0 --sparse $URL .; git sparse-checkout set mine",
@@ -96,6 +96,17 @@ def test_a_file_that_is_not_here_is_known_by_name(upstream):
     assert done.stdout.splitlines() == ["mine/app.py text text", "other/part1.py name name"]
 
 
+def test_a_git_that_can_be_told_does_not_even_try_to_fetch(sandbox, upstream):
+    clone = clone_of(upstream, "blobless")
+    probe = clone.call(["git", "show", "HEAD:other/part1.py"], env={"GIT_NO_LAZY_FETCH": "1"})
+    if probe.returncode == 0:
+        pytest.skip("this git does not know GIT_NO_LAZY_FETCH")
+    change_the_others(upstream)
+    clone.sh("git pull --no-stat")
+    clone.call(["python", "-c", CHANGES_OF_THE_LAST_COMMIT], env={"GIT_TRACE": str(sandbox.folder / "trace")})
+    assert " fetch " not in (sandbox.folder / "trace").read_text()
+
+
 def test_a_gitattributes_that_is_not_here_does_not_hide_another_files_filter(upstream):
     """The two files are alike, so the blobs of the one that is not checked out are here."""
     upstream.write({"mine/.gitattributes": "*.bin filter=lfs\n", "mine/a.bin": "1\n", "other/twin": "1\n"})
@@ -173,18 +184,14 @@ def test_no_filter_or_monitor_of_the_repository_is_started(sandbox):
     without_a_trace(project, project.passes, *APP)
     fix = sandbox.only_fix()
     assert re.findall(r"(?m)^\+\+\+ b/(.*)", fix["diff"]) == ["mine/app.py"]
-    assert without_a_trace(project, project.call, ["python", "-c", HAS_STATUS]).stdout == "True\n"
+    assert "mine/app.py" in project.call(["python", "-c", MODIFIED]).stdout, "git gives its status all the same"
 
 
-def test_a_pulled_file_with_a_filter_is_not_taken_for_ones_own_edit(sandbox):
-    upstream = sandbox.project("upstream", {".gitattributes": "*.bin filter=shift\n", "model.bin": "old\n"})
-    upstream.sh("""
+def test_a_file_with_a_filter_that_git_has_just_written_is_not_modified(sandbox):
+    project = sandbox.project(files={".gitattributes": "*.bin filter=shift\n", "a.bin": "old\n", "b.bin": "old\n"})
+    project.sh("""
         git config --global filter.shift.clean 'tr a-z A-Z'; git config --global filter.shift.smudge 'tr A-Z a-z'
-        git init; git add -A; git commit -m Start; git clone . ../clone
-        echo new > model.bin; git commit -am 'Train the model again'
+        git init; git add -A; git commit -m Start
+        rm a.bin; git restore a.bin; echo new > b.bin; touch -r a.bin b.bin .git/index
     """)
-    clone = sandbox.project("clone")
-    clone.fail_with("error: the disk quota is used up")
-    clone.sh("git pull; touch -r model.bin .git/index")
-    clone.now_passes()
-    assert sandbox.only_fix()["commands"] == ["git pull"]
+    assert project.call(["python", "-c", MODIFIED]).stdout == "['b.bin']\n"

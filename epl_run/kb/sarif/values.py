@@ -1,5 +1,6 @@
 """The values in a report. It is untrusted, and any part of it may be missing or of the wrong type."""
 
+from functools import lru_cache
 from typing import Any
 
 from epl_run import redact
@@ -43,5 +44,11 @@ def unmasked(value: Any, *path: str | int) -> str:
 
 def text(value: Any, *path: str | int) -> str:
     """Return the text or number at a path as one masked line, or "" if there is none."""
-    storable = unmasked(value, *path).encode(errors="replace").decode()  # JSON can spell half a character
+    found = unmasked(value, *path)
+    return _as_masked_line(found) if found else ""
+
+
+@lru_cache(maxsize=1000)  # most texts, such as a rule's, come up again with each result
+def _as_masked_line(found: str) -> str:
+    storable = found.encode(errors="replace").decode()  # JSON can spell half a character
     return joined(redact.mask(storable))[:MAX_TEXT_LENGTH]
