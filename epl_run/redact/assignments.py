@@ -60,13 +60,16 @@ class _Given(NamedTuple):
 
 
 def spans_in(passage: Passage) -> Iterator[Span]:
+    masked_until = 0
     for found in _NAME_FROM_STEM.finditer(passage.lower):
         link = _LINK.match(passage.text, found.end())
-        if not link:
+        if not link or found.start() < masked_until:
             continue
         name = _whole_name(passage, found)
-        if telling := names.telling(name):
-            yield from _values(passage, _Given(name, telling, link.end()), link)
+        telling = names.telling(name)
+        if telling and (spans := _values(passage, _Given(name, telling, link.end()), link)):
+            yield from spans
+            _, masked_until = spans[-1]
 
 
 def _whole_name(passage: Passage, found: re.Match[str]) -> str:

@@ -4,13 +4,14 @@ import re
 
 from epl_run.redact import names, values
 from epl_run.redact.names import Telling
-from epl_run.redact.passage import Passage, Span
+from epl_run.redact.passage import MAX_LOOK, Passage, Span
 from epl_run.redact.randomness import is_scrambled
 
-MAX_LENGTH = 10_000
+_MAX_LINE_LENGTH = 10_000
 _MAX_BLOCK_LINES = 200
 
-_WORD = re.compile(rf"[ \t]{{0,80}}(?P<word>\S{{1,{MAX_LENGTH}}})")
+_WORD = re.compile(rf"[ \t]{{0,80}}(?P<word>\S{{1,{MAX_LOOK}}})")
+_REST_OF_WORD = re.compile(r"[^\s'\"`]*")
 # What ends a value: the next setting of a query, a list or a connection string, an escaped line end, the next command.
 _NEXT_SETTING = "|".join((
     r"[;&,](?=[A-Za-z_][\w.-]{0,30}=(?!=|$))",
@@ -22,10 +23,10 @@ _CLOSERS = {")": "(", "]": "[", "}": "{"}
 _NAME = r"[A-Za-z_$@][\w$]*"
 # self.token, next(tokens), Vec<u8>, a?.b, a->b, Self::new, fetch!(, and anything that starts with an operator
 _CODE = rf"{_NAME}(?:[?!]?[.(\[<{{]|->|::|\?$|[-+*/]{{1,2}}(?:\d$|$)).*|(?:[-+*&!~(\[{{<>|:./\\%=]|\d\*).*"
-_TYPE_NAME = r"(?:[A-Z][a-z]+){2,}|[A-Z][a-z]*|[A-Z]\w*(?:Str|Type|Field)"
+_TYPE_NAME = r"(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Type|Field|Value|Ref|Hash|Key)|Password|Secret|Buffer|[A-Z]"
 # YAML's `|` or `>-`, or nothing, and then the line's end.
 _BLOCK_START = re.compile(r"[ \t]*(?P<style>[|>][-+]?)?[ \t]*\r?\n")
-_BLOCK_LINE = re.compile(rf"(?P<indent>[ \t]+)(?P<content>[^\r\n]{{1,{MAX_LENGTH}}})\r?(?:\n|\Z)")
+_BLOCK_LINE = re.compile(rf"(?P<indent>[ \t]+)(?P<content>[^\r\n]{{1,{_MAX_LINE_LENGTH}}})\r?(?:\n|\Z)")
 
 
 def after_sign(passage: Passage, name: str, telling: Telling, link: re.Match[str]) -> list[Span]:
@@ -45,7 +46,12 @@ def after_sign(passage: Passage, name: str, telling: Telling, link: re.Match[str
     if is_empty_variable or not values.is_secret(value, telling, name):
         return []
     setting = _Setting(passage, name, telling, sign, is_tight, value, start)
-    return [(start, start + len(value))] if setting.is_text() else []
+    if not setting.is_text():
+        return []
+    end = start + len(value)
+    if len(value) == MAX_LOOK and (rest := _REST_OF_WORD.match(passage.text, end)):
+        end = rest.end()
+    return [(start, end)]
 
 
 def trimmed(passage: Passage, start: int, word: str) -> str:

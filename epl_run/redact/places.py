@@ -18,7 +18,7 @@ class Place(NamedTuple):
     name: str
     hints: tuple[str, ...]  # the expression is compiled only for text with one of these in it
     expression: str
-    hit: str  # the tests put a secret in place of S
+    hit: str  # the tests put any password in place of S, and a random one in place of R
     near_miss: str
     telling: Telling = Telling.SURELY  # at most
     each: str = ""  # finds the values within a match that may have several
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 _WORD = r"(?P<word>'[^'\n]{1,2000}'|\"[^\"\n]{1,2000}\"|[^\s`]\S{0,2000}+)"
 _QUOTED = r"(?P<word>'[^'\n]{1,2000}'|\"[^\"\n]{1,2000}\")"
 _NAME = r"(?P<name>[\w.-]{1,80}+)"
-_HOST = r"(?=[\w\[$%{])"
+_HOST = r"(?=[\w\[$%{/])"
 # Other words of the same command, which may go on over several lines.
 _LATER = r"(?:(?:\\\r?\n|[^\n|;]){0,300}?[ \t])"
 _STEMS = ("pass", "pw", "secret", "token", "key", "auth")
@@ -50,9 +50,9 @@ _ADDRESSES = (
     Place(
         "a token as an address's user",
         ("://",),
-        rf"https?://(?P<value>[^\s/:@'\"%]{{6,300}})(?::x-oauth-basic|:)?@{_HOST}",
-        "https://S@host/shop.git",
-        "https://deploy-bot@host/shop.git",
+        rf"https?://(?![a-z._-]+\d*@)(?P<value>[^\s/:@'\"%]{{6,300}})(?::x-oauth-basic|:)?@{_HOST}",
+        "https://R@host/shop.git",
+        "https://deploy-bot2@host/shop.git",
         Telling.LIKELY,
     ),
     Place(

@@ -56,7 +56,8 @@ def test_a_token_after_an_escape(before):
 @each_place
 @pytest.mark.parametrize("password", PASSWORDS)
 def test_a_place_is_found_by_its_own_rule_and_masked(place, password):
-    text = re.sub(r"S(?![\w-])", password, place.hit)
+    password = PLAIN if "R@" in place.hit else password
+    text = re.sub(r"S(?![\w-])|R(?=@)", password, place.hit)
     assert [text[start:end] for start, end in places.spans_in(Passage(text), (place,))] == [password]
     assert mask(text) == text.replace(password, MASK)
 
@@ -118,6 +119,14 @@ def test_a_value_with_punctuation_goes_whole(template, pieces):
 )
 def test_a_plain_word_after_a_sure_name(template):
     assert mask(template.format("sword" + "fish")) == template.format(MASK)
+
+
+def test_words_with_capitals_that_name_no_type():
+    assert mask("password: " + "SwordFish") == f"password: {MASK}"
+
+
+def test_a_long_value_goes_whole():
+    assert mask(f"API_TOKEN={filled('{900x}')} make") == f"API_TOKEN={MASK} make"
 
 
 def test_a_phrase():
