@@ -20,3 +20,7 @@ class NewerFormat(Problem):
 
     def __init__(self, path: str) -> None:
         super().__init__(path + self.ENDING)
+
+
+class TakenByRoot(Problem, PermissionError):
+    """Root owns a part of a user's store. What copes with a file that it may not use copes with this too."""

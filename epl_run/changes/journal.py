@@ -16,7 +16,7 @@ def note(project: Project, path: str) -> None:
     """Record that a file has just changed."""
     # Not files.append, which would bring back the folder of a cycle that has just ended.
     with suppress(OSError):
-        descriptor = os.open(_journal_path(project), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        descriptor = files.open_in_existing_folder(_journal_path(project), os.O_WRONLY | os.O_APPEND)
         try:
             if os.fstat(descriptor).st_size < MAX_BYTES:
                 os.write(descriptor, b"%d %s\0" % (clock.file_time_ns(), os.fsencode(path)))

@@ -196,7 +196,7 @@ class Snapshots:
         if entry.pack in self._packs_in_memory:
             data = bytes(self._packs_in_memory[entry.pack][entry.offset : entry.offset + entry.length])
         else:
-            with open(self._pack_path(entry.pack), "rb") as pack:
+            with open(self._pack_path(entry.pack), "rb", opener=files.opener) as pack:
                 data = os.pread(pack.fileno(), entry.length, entry.offset)
         return Content(entry.kind, data, entry.mode)
 

@@ -86,7 +86,7 @@ def _edit(path: str) -> None:
     defaults = _described(vars(config.Config()), prefix="# ")
     template = f"version = {config_file.VERSION}\n{defaults}".encode()
     if data := edited("config.toml", files.read(path) or template, check):
-        files.write(os.path.realpath(path), data)
+        files.write_through_link(path, data)
 
 
 def _change(path: str, key: str, words: list[str] | None) -> None:
@@ -104,7 +104,7 @@ def _change(path: str, key: str, words: list[str] | None) -> None:
     def with_plain_key(settings: Json) -> Json:
         return {_respelled(name, key): value for name, value in settings.items()}
 
-    files.write(os.path.realpath(path), toml_text.rewrite(encoding.decode(data), document, with_plain_key))
+    files.write_through_link(path, toml_text.rewrite(encoding.decode(data), document, with_plain_key))
 
 
 def _respelled(name: str, key: str) -> str:

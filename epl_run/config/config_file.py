@@ -9,7 +9,7 @@ from epl_run.model import Category, Json
 from epl_run.project import Project
 from epl_run.records import encoding
 from epl_run.records.plain import Invalid, from_plain, plain_key, to_plain
-from epl_run.system import places
+from epl_run.system import files, places
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -90,7 +90,7 @@ def checked(name: str, value: object, *, from_project: bool = False) -> Any:
 
 
 def _read_document(path: str) -> Json:
-    with open(path, "rb") as file:
+    with open(path, "rb", opener=files.opener) as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Invalid("", f"larger than the limit of {MAX_BYTES:,} bytes")

@@ -66,7 +66,7 @@ def _path_of(uid: str) -> str:
 
 def write(project: Project, relative: str, data: bytes) -> None:
     path = project.path_to_write(relative)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.make_folder(os.path.dirname(path), files.USUAL_FOLDER)
     files.write(path, data, mode=0o644)
     if project.root not in projects():
         files.append(places.state("shared-in"), os.fsencode(project.root) + b"\0")

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from epl_run.config import config_file
-from epl_run.problems import Problem
+from epl_run.problems import Problem, TakenByRoot
 from epl_run.project import Project
 from epl_run.store import guardrail_file, history, hook_scripts
 from epl_run.store.kb import book
 from epl_run.store.opening import open_shared, open_store
-from epl_run.system import context, files, places
+from epl_run.system import context, files, ownership, places
 
 STDIN = 0
 # The monitor has three seconds in all to see a write.
@@ -149,6 +149,10 @@ def _check_config() -> list[Verdict]:
 
 
 def _check_store() -> list[Verdict]:
+    try:
+        ownership.check_whole_store()
+    except TakenByRoot as problem:
+        return [_fault(str(problem), "run that command")]
     _try_writing_in(places.data())
     _try_writing_in(places.state())
 

@@ -24,5 +24,5 @@ def is_stale(path: str, text: str) -> bool:
 
 def write(path: str, text: str) -> None:
     """Write the page so that anyone may read it, unlike the files of the store."""
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.make_folder(os.path.dirname(path), files.USUAL_FOLDER)
     files.write(path, text.encode(), mode=0o644)

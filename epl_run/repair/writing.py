@@ -54,14 +54,12 @@ def put(project: Project, path: str, file: File | None) -> None:
         files.remove(full_path)
         return
 
-    os.makedirs(os.path.dirname(full_path), exist_ok=True)
+    files.make_folder(os.path.dirname(full_path), files.USUAL_FOLDER)
     old = os.stat(full_path) if os.path.exists(full_path) else None
     files.write(full_path, file.data, durable=True, mode=file.mode)
     if old is None:
         return
 
-    with suppress(OSError):
-        os.chown(full_path, old.st_uid, old.st_gid)
     # Python's bytecode cache would miss a change of the same size within one second.
     is_same_second = int(old.st_mtime) == int(os.path.getmtime(full_path))
     if is_same_second and old.st_size == len(file.data):

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 from epl_run.model import Run
+from epl_run.problems import Problem
 from epl_run.project import Project
 from epl_run.store import documents
 from epl_run.system import clock, files, places
@@ -71,8 +72,12 @@ class Cycle(NamedTuple):
 
 
 def locked(project: Project) -> AbstractContextManager[None]:
+    return _locked(project.key)
+
+
+def _locked(project_key: str) -> AbstractContextManager[None]:
     # The lock lies outside the cycles' folder, which goes with the last cycle.
-    return files.locked(places.state("cycle-locks", project.key))
+    return files.locked(places.state("cycle-locks", project_key))
 
 
 def change(cycle: Cycle, changed: Callable[[Cycle], Cycle]) -> None:
@@ -120,6 +125,21 @@ def close(cycle: Cycle) -> None:
     _remove_cycle(cycle.folder)
 
 
+def remove_unfinished() -> None:
+    """Remove the copies of source that runs made, but were killed before they could record their cycle."""
+    for project_key in files.names_in(places.state("cycles")):
+        for folder in _cycle_folders(places.state("cycles", project_key)):
+            if not os.path.exists(_record_path(folder)):
+                _remove_unless_being_filled(folder, project_key)
+
+
+def _remove_unless_being_filled(folder: str, project_key: str) -> None:
+    # A run holds the lock until it has written the record. If it takes too long, it is at least alive.
+    with suppress(Problem), _locked(project_key):
+        if not os.path.exists(_record_path(folder)):
+            _remove_cycle(folder)
+
+
 def _record_path(folder: str) -> str:
     return f"{folder}/cycle.json"
 
@@ -164,7 +184,7 @@ def _remove_cycle(folder: str) -> None:
     if not _cycle_folders(project_folder):
         _remove_flat_folder(project_folder)
         with suppress(OSError):
-            os.rmdir(os.path.dirname(project_folder))
+            files.remove_empty_folder(os.path.dirname(project_folder))
 
 
 def _remove_flat_folder(folder: str) -> None:
@@ -172,4 +192,4 @@ def _remove_flat_folder(folder: str) -> None:
     with suppress(OSError):
         for name in files.names_in(folder):
             files.remove(f"{folder}/{name}")
-        os.rmdir(folder)
+        files.remove_empty_folder(folder)

@@ -2,16 +2,25 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from epl_run.problems import NewerFormat
-from epl_run.system import files
+from epl_run.system import files, ownership
 
 BUSY_SECONDS = 1.0
 IN_MEMORY = ":memory:"
 SET_ASIDE = ".corrupt"
+_JOURNAL = "-journal"
 # How the messages start with which SQLite reports damage as if it were some other error.
 _SIGNS_OF_DAMAGE = ("no such", "unsupported file", "Could not decode")
+
+
+@contextmanager
+def as_owner(path: str) -> Iterator[None]:
+    """Every use of a database goes in this block, since SQLite opens the journal by itself."""
+    with ownership.as_owner(path), ownership.as_owner(path + _JOURNAL):
+        yield
 
 
 def connect(path: str, migrations: tuple[str, ...]) -> sqlite3.Connection:
@@ -45,9 +54,9 @@ def is_corrupt(error: sqlite3.Error) -> bool:
 
 
 def set_aside(path: str) -> None:
-    files.remove(f"{path}-journal")
+    files.remove(path + _JOURNAL)
     if os.path.exists(path):
-        os.replace(path, path + SET_ASIDE)
+        files.rename(path, path + SET_ASIDE)
 
 
 def storable(text: str) -> str:

@@ -78,7 +78,7 @@ def _use_or_start_anew(path: str, action: Callable[[sqlite3.Connection], T]) -> 
 
 
 def _use_file(path: str, action: Callable[[sqlite3.Connection], T]) -> T:
-    with closing(database.connect(path, MIGRATIONS)) as connection:
+    with database.as_owner(path), closing(database.connect(path, MIGRATIONS)) as connection:
         if os.access(path, os.W_OK):
             with files.locked(places.state("history.lock")):
                 history_spool.move_in(connection, MAX_ROWS)

@@ -21,7 +21,7 @@ def move_in(connection: sqlite3.Connection, max_rows: Mapping[str, int]) -> None
     """Move every batch, also those that a killed process left. A table past its `max_rows` loses the oldest."""
     spool_path = spool.path()
     if os.path.exists(spool_path):
-        os.rename(spool_path, f"{spool_path}.{time.time_ns()}")
+        files.rename(spool_path, f"{spool_path}.{time.time_ns()}")
 
     folder, spool_name = os.path.split(spool_path)
     for name in files.names_in(folder):

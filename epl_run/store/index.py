@@ -174,7 +174,8 @@ class Index:
         """Call `action`. If the file gives trouble, start an empty index and call it again."""
         was_open = self.connection is not None
         try:
-            return action(self._connected())
+            with database.as_owner(self.path):
+                return action(self._connected())
         except (sqlite3.Error, OSError, NewerFormat) as error:
             if self.path == database.IN_MEMORY:
                 raise

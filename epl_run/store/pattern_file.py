@@ -8,6 +8,7 @@ from epl_run.project import short_key
 from epl_run.records import toml_text
 from epl_run.records.dates import plain_date
 from epl_run.records.plain import Invalid, from_plain, plain_key, to_plain
+from epl_run.system import files
 
 VERSION = 1
 MAX_BYTES = 10_000_000
@@ -27,7 +28,7 @@ def read(path: str, limit: int = MAX_BYTES) -> Pattern:
     """The file's name is the handle, so that copying or renaming a file does what it seems to."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise BrokenPattern(f"{path}: not a plain file")
-    with open(path, "rb") as file:
+    with open(path, "rb", opener=files.opener) as file:
         size = os.fstat(file.fileno()).st_size
         data = file.read(min(size, limit) + 1)
     handle = os.path.basename(path).removesuffix(".toml")

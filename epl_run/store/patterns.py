@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from epl_run.model import Error, Fix, Pattern
-from epl_run.problems import NewerFormat, Problem
+from epl_run.problems import NewerFormat, Problem, TakenByRoot
 from epl_run.project import short_key
 from epl_run.records import encoding
 from epl_run.signatures.fingerprint import fingerprint
@@ -79,6 +79,8 @@ class PatternStore:
         if pattern_id not in self._loaded:
             try:
                 self._loaded[pattern_id] = self.read(pattern_id)
+            except TakenByRoot:  # it is whole, and must not seem to be gone
+                raise
             except (OSError, Problem):
                 self._loaded[pattern_id] = None
         return self._loaded[pattern_id]
@@ -254,6 +256,8 @@ class PatternStore:
     def _index_entry(self, pattern_id: str, stamp: str) -> Indexed:
         try:
             return Indexed(pattern_id, stamp, pattern_keys.keys_of(self.read(pattern_id)))
+        except TakenByRoot:
+            raise
         except (OSError, Problem) as error:
             return Indexed(pattern_id, stamp, problem=str(error))
 

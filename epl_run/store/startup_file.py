@@ -50,8 +50,7 @@ class StartupFile:
         mode = NEW_FILE_MODE
         if os.path.exists(self.path):
             mode = os.stat(self.path).st_mode & PERMISSION_BITS
-        # A link is followed and not replaced, as many keep their dotfiles in a repository.
-        files.write(os.path.realpath(self.path), content, durable=True, mode=mode)
+        files.write_through_link(self.path, content, durable=True, mode=mode)
 
 
 def _is_epl_line(line: bytes) -> bool:

@@ -23,7 +23,7 @@ def add(project: Project, at: float, line: str, cwd: str | None) -> None:
     record = _SEPARATOR.join([repr(at), cwd or "", line]) + "\0"
     # Not files.append, which would bring back the folder of a cycle that has just ended.
     with suppress(FileNotFoundError):
-        descriptor = os.open(_path(project), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        descriptor = files.open_in_existing_folder(_path(project), os.O_WRONLY | os.O_APPEND)
         with open(descriptor, "wb") as file:
             file.write(record.encode(errors="surrogateescape"))
 

@@ -6,6 +6,11 @@ from epl_run.problems import Problem
 from epl_run.system import context
 
 
+def folders() -> list[str]:
+    """Return the folders that the store consists of."""
+    return list(dict.fromkeys([os.path.dirname(config_file()), data(), state()]))
+
+
 def config_file() -> str:
     folder = _folder("XDG_CONFIG_HOME", default="~/.config")
     return os.path.join(folder, "config.toml")

@@ -34,7 +34,7 @@ def _log(error: BaseException) -> str:
 
     path = places.state("epl.log")
     if os.path.exists(path) and os.path.getsize(path) > MAX_LOG_BYTES:
-        os.replace(path, f"{path}.old")
+        files.rename(path, f"{path}.old")
     python_version, *_ = sys.version.split()
     heading = f"{clock.stamp()} epl {__version__}, Python {python_version} on {sys.platform}\n"
     details = "".join(traceback.format_exception(error))

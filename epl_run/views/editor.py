@@ -2,10 +2,11 @@
 
 import os
 import subprocess
+import tempfile
 from collections.abc import Callable
 
 from epl_run.problems import Problem
-from epl_run.system import files, places
+from epl_run.system import files, ownership, places
 from epl_run.views import waiting
 from epl_run.views.screen import ask, can_ask
 from epl_run.views.text import remark
@@ -22,7 +23,7 @@ def edited(name: str, original: bytes, check: Callable[[bytes, str], object]) ->
     if not goes_on_with_draft:
         files.write(draft, original)
     while True:
-        data = _run_editor(draft)
+        data = _edit(draft)
         try:
             if data != original:
                 check(data, draft)
@@ -32,6 +33,18 @@ def edited(name: str, original: bytes, check: Callable[[bytes, str], object]) ->
                 raise Problem(f"{problem}; nothing was changed, and your edit is kept in that file") from None
     files.remove(draft)
     return None if data == original else data
+
+
+def _edit(draft: str) -> bytes:
+    if not ownership.is_in_store_of_another(draft):
+        return _run_editor(draft)
+    # Root's editor would leave files of its own in that store.
+    with tempfile.TemporaryDirectory(prefix="epl-") as folder:
+        copy = os.path.join(folder, os.path.basename(draft))
+        files.write(copy, files.read(draft) or b"")
+        data = _run_editor(copy)
+    files.write(draft, data)
+    return data
 
 
 def _run_editor(path: str) -> bytes:

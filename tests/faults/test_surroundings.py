@@ -126,7 +126,7 @@ def test_a_passing_run_imports_little(sandbox, taught):
         "terminal.link", "terminal.shared_terminal", "terminal.signals", "toolchains", "toolchains.invocation",
         "toolchains.command", "toolchains.naming", "toolchains.tool", "toolchains.tools", "toolchains.tools.unix",
         "toolchains.effects", "toolchains.parts", "toolchains.places", "store.cycle_names",
-        "views", "views.waiting",
+        "system.ownership", "views", "views.waiting",
     }  # fmt: skip
     assert {name for name in added if not name.startswith("epl_run")} <= {
         "__future__", "collections.abc", "errno", "fcntl", "gc", "select", "termios",
