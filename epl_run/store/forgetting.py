@@ -16,6 +16,7 @@ from epl_run.store import (
     guardrail_file,
     history_forgetting,
     last_failure,
+    leftovers,
     setbacks,
     shared,
     undo_log,
@@ -87,6 +88,9 @@ def remove_traces(patterns: Sequence[Pattern], single: Sequence[tuple[Pattern, F
         uid_by_name |= dict.fromkeys(pattern.uids, pattern.uid)
     history_forgetting.forget(uid_by_name, fixes)
 
+    leftovers.remove_half_written_files()
+    leftovers.remove_drafts_of([*patterns, *owners_of_single])
+    cycles.remove_unfinished()
     shared.drop_indexes()
     for name in _UNSEARCHABLE_FILES:
         files.remove(places.state(name))

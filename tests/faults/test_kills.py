@@ -3,8 +3,11 @@
 import json
 import shutil
 import signal
+import subprocess
 import sys
 from itertools import count
+
+import pytest
 
 from epl_run.store import history
 from epl_run.store.opening import open_store
@@ -104,3 +107,66 @@ def test_while_importing(sandbox, taught):
         sandbox.epl("import", str(sample))
         _taught_fix, *imported = summaries()
         assert imported == expected
+
+
+KILLED_BEFORE_A_RENAME = """
+import os, signal, sys
+from epl_run import cli
+ending = sys.argv.pop(1)
+
+def at_each_event(event, arguments):
+    if event == "os.rename" and arguments[1].endswith(ending):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+sys.addaudithook(at_each_event)
+cli.main()
+"""
+
+
+@pytest.mark.parametrize("ending", ["cycle.json", "err-001.toml"])
+def test_forget_takes_what_a_kill_left(ending, sandbox):
+    error = "error: the marmalade valve is stuck"
+    sandbox.epl("save", "--error", error, "--fix", "Oil it")
+    project = sandbox.project("blog", {"check": f"echo '{error}'; exit 1\n", "Makefile": ""})
+    done = project.call([sys.executable, "-c", KILLED_BEFORE_A_RENAME, ending, "run", "--", "sh", "check"])
+    assert done.returncode == -signal.SIGKILL
+    sandbox.epl("forget", "1", "--yes")
+    assert sandbox.files_holding("marmalade") == []
+
+
+def test_forget_looks_in_every_folder_whoever_has_the_pid_now(sandbox, taught):
+    del sandbox.env["EPL_HOME"]
+    sandbox.epl("save", "--error", "error: the marmalade valve is stuck", "--fix", "Oil it")
+    taught.sh("""
+        cd ~; mv .local/share/epl/patterns dotfiles; ln -s ~/dotfiles .local/share/epl/patterns
+        for folder in dotfiles .config/epl .local/share/epl .local/state/epl/last; do
+            mkdir -p $folder; cp dotfiles/err-001.toml $folder/.epl-1.tmp
+        done
+    """)
+    sandbox.epl("forget", "1", "--yes")
+    assert taught.sh("grep -rl marmalade ~ || true") == ""
+
+
+def test_forget_takes_an_unfinished_edit_of_that_pattern_only(sandbox, taught):
+    sandbox.epl("save", "--error", "error: the marmalade valve is stuck", "--fix", "Oil it")
+    for handle in ("1", "2"):
+        sandbox.epl("edit", handle, env={"EDITOR": 'f() { cp "$1" "$1~"; false; }; f'})
+    sandbox.epl("forget", "2", "--yes")
+    assert sorted(path.name for path in (sandbox.store / "drafts").iterdir()) == ["err-001.toml", "err-001.toml~"]
+
+
+WAITS_BEFORE_THE_RENAME = """
+import sys
+from epl_run.system import files, places
+sys.addaudithook(lambda event, _: event == "os.rename" and input("written\\n"))
+files.write(places.data("patterns", "note"), b"whole")
+"""
+
+
+def test_forget_leaves_the_file_that_a_live_process_is_writing(sandbox, taught):
+    argv = [sys.executable, "-c", WAITS_BEFORE_THE_RENAME]
+    with subprocess.Popen(argv, env=sandbox.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        sandbox.epl("forget", "1", "--yes")
+        writer.communicate(b"\n")
+    assert (sandbox.store / "patterns/note").read_text() == "whole"
