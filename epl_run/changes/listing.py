@@ -19,7 +19,7 @@ MAX_FILES_WALKED = 200_000
 MAX_GIT_FILE_BYTES = 200_000  # of a .gitignore or .gitmodules
 
 # "    path = vendor/lib" in .gitmodules
-_SUBMODULE_PATH = r"(?m)^\s*path\s*=\s*\"?(?P<path>\S.*?)/?\"?\s*$"
+_SUBMODULE_PATH = r"(?m)^[ \t]*path[ \t]*=[ \t]*\"?(?P<path>\S(?:.*[^\s\"/])?)"
 
 
 class Listing(NamedTuple):

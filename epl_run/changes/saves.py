@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from epl_run.changes import kinds
 from epl_run.changes.ignore import IgnoreRules
-from epl_run.changes.listing import folders_of_the_store, walk
+from epl_run.changes.listing import MAX_GIT_FILE_BYTES, folders_of_the_store, walk
 from epl_run.changes.watcher import EVENTS_LOST, Watcher
 from epl_run.project import Project
 from epl_run.records import encoding
@@ -32,7 +32,7 @@ class Saves:
     def __init__(self, project: Project, ignore: list[str]) -> None:
         self.project = project
         # Files that do not exist yet must be judged too, so git's list of ignored files would not do.
-        gitignore = encoding.decode(files.read(project.path(".gitignore")) or b"")
+        gitignore = encoding.decode(files.read(project.path(".gitignore"), MAX_GIT_FILE_BYTES) or b"")
         self._rules = IgnoreRules([*gitignore.split("\n"), *ignore])
         self._store_folders = folders_of_the_store(project)
 

@@ -47,7 +47,7 @@ PLAIN_MODE = 0o100644
 EXECUTABLE_MODE = 0o100755
 
 # "export PORT=8080". The look-ahead refuses an empty value, and the padding that ends a line of base64.
-_ENV_SETTING = rb"(?m)^\s*(?:export +)?(?P<key>[A-Za-z_][\w.]{0,80}) *=(?!=?\r?$)(?P<value>.*)"
+_ENV_SETTING = rb"(?m)^[ \t]*(?:export +)?(?P<key>[A-Za-z_][\w.]{0,80}) *=(?!=?\r?$)(?P<value>.*)"
 _SETTINGS_WITH_TOKENS = (".npmrc", ".yarnrc", ".yarnrc.yml", "pip.conf")
 _BYTES_SEARCHED_FOR_NUL = 8000
 _BYTES_SEARCHED_FOR_KEY_HEADER = 60

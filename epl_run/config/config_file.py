@@ -2,18 +2,21 @@
 
 import os
 import re
-import tomllib
 from typing import Any, NamedTuple
 
 from epl_run.model import Category, Json
 from epl_run.project import Project
-from epl_run.records import encoding
+from epl_run.records import encoding, toml_text
 from epl_run.records.plain import Invalid, from_plain, plain_key, to_plain
-from epl_run.system import files, places
+from epl_run.system import cpu_time, files, places
 
 VERSION = 1
 MAX_BYTES = 1_000_000
+# A project's file is read before every run there, and its lists are gone through.
+MAX_PROJECT_BYTES = 100_000
+MAX_PROJECT_ITEMS = 1000
 MAX_PROJECT_FORMATS = 10  # each may take a second before it is cut short
+SECONDS_TO_COMPILE = 0.25  # for all formats; usual ones take a millisecond each
 
 
 class Format(NamedTuple):
@@ -48,10 +51,10 @@ class Settings(NamedTuple):
 def read(path: str, *, from_project: bool = False) -> Settings:
     """Return the file's valid settings, and a message for each that is not."""
     try:
-        document = _read_document(path)
+        document = _read_document(path, MAX_PROJECT_BYTES if from_project else MAX_BYTES)
     except FileNotFoundError:
         return Settings({}, [])
-    except (OSError, Invalid, tomllib.TOMLDecodeError, RecursionError) as error:
+    except (OSError, Invalid) as error:
         return Settings({}, [f"{path}: {error}"])
     settings = Settings({}, [])
     for key, value in document.items():
@@ -84,24 +87,30 @@ def checked(name: str, value: object, *, from_project: bool = False) -> Any:
     converted = from_plain(KEYS[name].kind, value, name)
     if name == "max_patterns" and converted < 1:
         raise Invalid(name, "must be at least 1")
+    if from_project and len(converted) > MAX_PROJECT_ITEMS:
+        raise Invalid(name, f"a project may add at most {MAX_PROJECT_ITEMS:,}")
     if name == "formats":
         _check_formats(converted, from_project=from_project)
     return to_plain(converted)
 
 
-def _read_document(path: str) -> Json:
+def _read_document(path: str, limit: int) -> Json:
     with open(path, "rb", opener=files.opener) as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise Invalid("", f"larger than the limit of {MAX_BYTES:,} bytes")
-    return tomllib.loads(encoding.decode(data))
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise Invalid("", f"larger than the limit of {limit:,} bytes")
+    return toml_text.parse(encoding.decode(data))
 
 
 def _check_formats(formats: list[Format], *, from_project: bool) -> None:
     if from_project and len(formats) > MAX_PROJECT_FORMATS:
         raise Invalid("formats", f"a project may add at most {MAX_PROJECT_FORMATS}")
-    for number, entry in enumerate(formats, 1):
-        _check_pattern(entry.pattern, f"formats[{number}].pattern")
+    try:
+        with cpu_time.limit(SECONDS_TO_COMPILE if from_project else cpu_time.UNLIMITED):
+            for number, entry in enumerate(formats, 1):
+                _check_pattern(entry.pattern, f"formats[{number}].pattern")
+    except cpu_time.OutOfTime:
+        raise Invalid("formats", f"they take more than the limit of {SECONDS_TO_COMPILE} s to compile") from None
 
 
 def _check_pattern(pattern: str, where: str) -> None:

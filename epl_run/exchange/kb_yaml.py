@@ -8,14 +8,12 @@ import yaml
 
 from epl_run import redact
 from epl_run.model import Json
-from epl_run.records import toml_text
+from epl_run.records import toml_text, yaml_limits
 from epl_run.records.plain import Invalid, plain_key
 from epl_run.store.kb import book
 from epl_run.store.kb.antipattern import Antipattern, from_document, plain_class, to_document
 from epl_run.store.kb.classes import CLASSES
 
-# Aliases let a small file stand for any number of values.
-MAX_VALUES = 200_000
 # The keys under which a file may list its entries.
 _LIST_KEYS = ("entries", "antipatterns", "knowledge_base")
 # Keys that epl writes anew, and so does not keep.
@@ -44,26 +42,12 @@ def loads(text: str) -> Any:
     if len(text) > book.MAX_BYTES:
         raise Invalid("", f"larger than the limit of {book.MAX_BYTES:,} bytes for YAML")
     try:
+        yaml_limits.check(text)
         document = yaml.safe_load(text)
     except (yaml.YAMLError, ValueError) as error:
         message = str(error).replace('in "<unicode string>",', "at")
         raise Invalid("", " ".join(message.split())) from None
-    _check_number_of_values(document)
     return json.loads(json.dumps(document, default=_as_text, skipkeys=True))
-
-
-def _check_number_of_values(document: object) -> None:
-    uncounted = [document]
-    count = 0
-    while uncounted:
-        count += 1
-        if count >= MAX_VALUES:
-            raise Invalid("", f"it holds more than the limit of {MAX_VALUES:,} values")
-        value = uncounted.pop()
-        if isinstance(value, dict):
-            uncounted += value.values()
-        elif isinstance(value, list | tuple):
-            uncounted += value
 
 
 def _as_text(value: Any) -> str:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 
 # A `#` in a string starts no comment. The multi-line kinds come first, and may end in two quotes of their own.
-_MULTI_LINE_STRING = r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}'
-_MULTI_LINE_LITERAL = r"'''[\s\S]*?'{3,5}"
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_LITERAL = r"'[^'\n]*+'"
-_ANY_STRING = "|".join((_MULTI_LINE_STRING, _MULTI_LINE_LITERAL, _STRING, _LITERAL))
+# A string may lack its end: a parser stops there, and to search for the end from each later quote would be slow.
+_MULTI_LINE_STRING = r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}'
+_MULTI_LINE_LITERAL = r"'''(?:[^']++|'(?!''))*+'{0,5}"
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_LITERAL = r"'[^'\n]*+'?"
+ANY_STRING = "|".join((_MULTI_LINE_STRING, _MULTI_LINE_LITERAL, _STRING, _LITERAL))
 # `tags = ["c#"]  # mine` has the code `tags = ["c#"]  ` and the comment `# mine`.
-_LINE = rf"""(?!\Z)(?P<code>(?:[^"'#\n]++|{_ANY_STRING}|["'])*+)(?P<comment>#.*)?\n?"""
+_LINE = rf"""(?!\Z)(?P<code>(?:[^"'#\n]++|{ANY_STRING})*+)(?P<comment>#.*)?\n?"""
 # Comments and blank lines, up to the first key or table
 _LEADING_BLOCK = r"(?:[ \t]*+(?:#.*+)?(?:\n|\Z))*+"
 

@@ -19,14 +19,16 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Comment, InlineTable, Item, SingleKey, Table, Trivia
 
 from epl_run.model import Json
-from epl_run.records import toml_comments, toml_layout
+from epl_run.records import toml_comments, toml_layout, toml_limits
 from epl_run.records.plain import plain_key
 
 _ID_KEYS = ("uid", "id")
 
 
 def edit(text: str, before: Json, after: Json) -> str | None:
-    """Return the text with the values of `after`, or None if tomlkit refuses it."""
+    """Return the text with the values of `after`, or None if tomlkit refuses it or would take too long."""
+    if not toml_limits.suits_tomlkit(text):
+        return None
     try:
         document = tomlkit.parse(toml_layout.fold_into_headers(text))
         _update_table(document, before, after)

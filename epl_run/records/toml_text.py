@@ -7,7 +7,7 @@ from typing import Any
 
 from epl_run.model import Json
 from epl_run.problems import Problem
-from epl_run.records import encoding, toml_comments
+from epl_run.records import encoding, toml_comments, toml_limits
 from epl_run.records.plain import Invalid, plain_key
 
 # Takes a document as a person may have written it, and returns it as epl would write it.
@@ -28,6 +28,17 @@ def loads(data: bytes) -> Json:
     return _parse(encoding.decode(data))
 
 
+def parse(text: str) -> Json:
+    """Return any TOML as plain data, or raise Invalid. All of epl parses TOML here, so that the limits hold."""
+    toml_limits.check_text(text)
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Invalid("", str(error)) from error
+    toml_limits.check_depth(document)
+    return document
+
+
 def dumps(document: Json) -> bytes:
     import tomli_w
 
@@ -39,6 +50,16 @@ def dumps(document: Json) -> bytes:
 
 def rewrite(previous: str, document: Json, normalize: Normalize = dict) -> bytes:
     """Return the document as TOML, with the comments of `previous`, the file's text so far, in their places."""
+    try:
+        toml_limits.check_depth(document)
+        data = _with_comments_of(previous, document, normalize)
+        toml_limits.check_text(data.decode())
+    except Invalid as error:  # unknown keys from an import may be anything
+        raise Problem(f"this cannot be stored, as epl would not read it back: {error}") from None
+    return data
+
+
+def _with_comments_of(previous: str, document: Json, normalize: Normalize) -> bytes:
     if "#" not in previous:
         return dumps(document)
     leading_block, rest = toml_comments.split_leading_block(previous)
@@ -85,10 +106,7 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _parse(text: str) -> Json:
-    try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Invalid("", str(error)) from None
+    document = parse(text)
     if _ESCAPE in text:
         return dict(map_text(document, _unescape))
     return document

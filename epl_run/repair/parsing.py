@@ -1,10 +1,10 @@
 """Whether a file still parses once it is patched. Nothing in it is run."""
 
 import json
-import tomllib
 import warnings
 from collections.abc import Callable
 
+from epl_run.records import toml_text
 from epl_run.repair.workspace import Contradicted, Workspace
 from epl_run.syntax import trees
 
@@ -42,8 +42,8 @@ def _lines_from_first_fault(text: str, parse: Callable[[str], object]) -> int:
     """These parsers stop at the first fault, so a later first fault is the sign that one has gone."""
     try:
         parse(text)
-    except (SyntaxError, ValueError, RecursionError) as fault:
-        line = getattr(fault, "lineno", None) or 1
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as fault:  # the last is Python's "too complex"
+        line = getattr(fault.__cause__ or fault, "lineno", None) or 1
         return max(text.count("\n") - line, 0) + 1
     return 0
 
@@ -57,8 +57,10 @@ def _compile_python(text: str) -> None:
 def _load_yaml(text: str) -> None:
     import yaml
 
+    from epl_run.records import yaml_limits
+
     try:
-        list(yaml.parse(text))
+        yaml_limits.check(text)
     except yaml.YAMLError as fault:
         raise ValueError from fault
 
@@ -66,7 +68,7 @@ def _load_yaml(text: str) -> None:
 _STRICT_PARSERS: dict[str, Callable[[str], object]] = {
     ".py": _compile_python,
     ".json": json.loads,
-    ".toml": tomllib.loads,
+    ".toml": toml_text.parse,
     ".yaml": _load_yaml,
     ".yml": _load_yaml,
 }

@@ -5,10 +5,14 @@ import json
 import os
 import re
 import shlex
+from contextlib import suppress
 
+from epl_run.system import cpu_time
 from epl_run.toolchains import places
 from epl_run.toolchains.command import Command
 from epl_run.toolchains.shell_syntax import chain_of
+
+SECONDS_TO_FIND_MEMBERS = 1.0
 
 Commands = list[tuple[list[str], str]]
 
@@ -84,10 +88,12 @@ def _members(root: str) -> list[str]:
         patterns = patterns.get("packages")
     if not isinstance(patterns, list):
         # Example:   - 'packages/*'
-        patterns = re.findall(r"""(?m)^\s*- ["']?([^"'\s]+)""", places.text_of(root, "pnpm-workspace.yaml"))
-    manifests = []
-    for pattern in patterns:
-        manifests += glob.glob(f"{pattern}/package.json", root_dir=root)
+        patterns = re.findall(r"""(?m)^[ \t]*- ["']?([^"'\s]+)""", places.text_of(root, "pnpm-workspace.yaml"))
+    manifests: list[str] = []
+    # Each `*/..` in a pattern multiplies the folders to look in.
+    with suppress(cpu_time.OutOfTime), cpu_time.limit(SECONDS_TO_FIND_MEMBERS):
+        for pattern in patterns:
+            manifests += glob.iglob(f"{pattern}/package.json", root_dir=root)
     return sorted(os.path.normpath(os.path.join(root, os.path.dirname(manifest))) for manifest in manifests)
 
 
@@ -101,6 +107,6 @@ def _scripts(package: str) -> dict[str, str]:
 def _manifest(package: str) -> dict[str, object]:
     try:
         manifest = json.loads(places.text_of(package, "package.json"))
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return manifest if isinstance(manifest, dict) else {}

@@ -4,6 +4,8 @@ import os
 
 from epl_run.toolchains.command import Command
 
+MAX_SETTINGS_LENGTH = 1_000_000
+
 
 def nearest(folder: str, names: list[str]) -> str | None:
     """Return the nearest folder upwards that holds one of these files, within the repository."""
@@ -43,12 +45,12 @@ def works_on_all_of(passed: Command, failed: Command) -> bool:
 
 
 def text_of(folder: str, name: str) -> str:
-    """Return the text of a tool's settings file, or "" if there is none to read."""
+    """Return the text of a tool's settings file, or "" if there is none to read. A huge one is cut."""
     path = os.path.join(folder, name)
     if not os.path.isfile(path):  # opening a named pipe would wait for ever
         return ""
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return file.read()
+            return file.read(MAX_SETTINGS_LENGTH)
     except OSError:
         return ""

@@ -1,13 +1,12 @@
 """Formats from the user's or the project's config."""
 
 import re
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import cast
 
 from epl_run.diagnostics.log import Finding, Log, place_of
 from epl_run.model import Category
+from epl_run.system import cpu_time
 
 SECONDS_ALLOWED = 1.0
 
@@ -18,7 +17,7 @@ def read(entry: dict[str, str], log: Log) -> list[Finding]:
     category = cast(Category, entry.get("category", "build"))
     findings = []
     # A pattern may come from a repository, so one that runs away is cut short.
-    with suppress(TimeoutError), _cpu_time_limit(SECONDS_ALLOWED):
+    with suppress(cpu_time.OutOfTime), cpu_time.limit(SECONDS_ALLOWED):
         for index, line in enumerate(log.lines):
             match = search(line)
             if match and match["message"]:
@@ -36,19 +35,3 @@ def _finding(index: int, match: re.Match[str], category: Category) -> Finding:
         places=place_of(match),
         test=groups.get("test"),
     )
-
-
-@contextmanager
-def _cpu_time_limit(seconds: float) -> Iterator[None]:
-    """Raise TimeoutError in the block once it has used so much processor time."""
-    previous_handler = signal.signal(signal.SIGVTALRM, _raise_timeout)
-    try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous_handler)
-
-
-def _raise_timeout(signal_number: int, frame: object) -> None:
-    raise TimeoutError

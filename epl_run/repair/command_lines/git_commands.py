@@ -45,7 +45,7 @@ def adapt(situation: Situation, step: Step) -> None:
 
 def _check_submodules(situation: Situation, step: Step) -> None:
     project = situation.workspace.project
-    folders = re.findall(r"(?m)^\s*path\s*=\s*(\S+)", whereabouts.text_of(project, ".gitmodules"))
+    folders = re.findall(r"(?m)^[ \t]*path\s*=\s*(\S+)", whereabouts.text_of(project, ".gitmodules"))
     if not folders:
         raise Contradicted("this project has no submodules")
     empty = [folder for folder in folders if not whereabouts.names_in(project.path(folder))]

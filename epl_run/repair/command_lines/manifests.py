@@ -3,10 +3,10 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 
 from epl_run.project import Project
+from epl_run.records import toml_text
 from epl_run.repair.whereabouts import folders_up_from, joined, names_in, text_of
 
 MAX_REQUIREMENTS_FILES = 10
@@ -22,10 +22,10 @@ MANIFESTS = {
 _DECLARATIONS = {
     "setup.py": r"""["']([\w.-]+)(?:[<>=~!\[][^"']*)?["'](?=\s*[,\]][^=]*?\]|\s*\])""",  # ["flask>=3", "rich"]
     "setup.cfg": r"(?m)^[ \t]+([\w.-]+)",  # an indented line of a list
-    "Gemfile": r"""(?m)^\s*gem ["']([\w.-]+)""",  # gem "rack"
-    "go.mod": r"(?m)^\s*(?:require )?(\S+) v\d",  # require golang.org/x/text v0.14.0
+    "Gemfile": r"""(?m)^[ \t]*gem ["']([\w.-]+)""",  # gem "rack"
+    "go.mod": r"(?m)^[ \t]*(?:require )?(\S+) v\d",  # require golang.org/x/text v0.14.0
 }
-_REQUIREMENT = r"(?m)^\s*(\w[\w.-]*)"  # flask>=3
+_REQUIREMENT = r"(?m)^[ \t]*(\w[\w.-]*)"  # flask>=3
 _INCLUDED_REQUIREMENTS = r"(?m)^(?:-r|--requirement)[ =]*(\S+)"  # -r base.txt
 _SECTION_OF_PACKAGES = r"(?i).*dependencies|dependency-groups|(?:dev-)?packages"
 
@@ -74,7 +74,7 @@ def data_of(project: Project, manifest: str) -> dict[str, object]:
     """Return what a JSON or TOML file holds, or nothing if it is broken."""
     text = text_of(project, manifest)
     try:
-        data = json.loads(text) if manifest.endswith(".json") else tomllib.loads(text)
+        data = json.loads(text) if manifest.endswith(".json") else toml_text.parse(text)
     except (ValueError, RecursionError):
         return {}
     if not isinstance(data, dict):

@@ -121,7 +121,7 @@ def _check_is_program(situation: Situation, name: str) -> None:
     """A shell takes any first word for a program."""
     script = whereabouts.text_of(situation.workspace.project, situation.error.file or "")
     word = re.escape(name)
-    if re.search(rf"(?m)^\s*(?:{word} +=|{word} *\(\)|function {word}\b)", script):
+    if re.search(rf"(?m)^[ \t]*(?:{word} +=|{word} *\(\)|function {word}\b)", script):
         raise Contradicted(f"{name} is a variable or a function of the script")
     # Many programs differ by a letter, as make and cmake do, so only swapped letters count as a slip.
     for position in range(len(name) - 1):

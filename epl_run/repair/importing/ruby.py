@@ -201,4 +201,4 @@ def _gem(need: Need, workspace: Workspace) -> list[Import]:
 
 def _is_a_gem(module: str, workspace: Workspace) -> bool:
     gemfile = outside.text_of(workspace.project.path("Gemfile"))
-    return module.partition("/")[0] in re.findall(r"""(?m)^\s*gem ['"]([\w-]+)""", gemfile)
+    return module.partition("/")[0] in re.findall(r"""(?m)^[ \t]*gem ['"]([\w-]+)""", gemfile)

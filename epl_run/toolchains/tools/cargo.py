@@ -104,13 +104,12 @@ def _as_list(value: object) -> list[object]:
 
 def _manifest(folder: str) -> dict[str, dict[str, object]]:
     """Return the tables of a Cargo.toml, or none if it is broken."""
-    import tomllib
-
+    from epl_run.records import toml_text
     from epl_run.toolchains import places
 
     try:
-        tables = tomllib.loads(places.text_of(folder, "Cargo.toml"))
-    except tomllib.TOMLDecodeError:
+        tables = toml_text.parse(places.text_of(folder, "Cargo.toml"))
+    except ValueError:
         return {}
     # An empty `[workspace]` still makes its folder a root.
     return {name: table or {"is_empty": True} for name, table in tables.items() if isinstance(table, dict)}

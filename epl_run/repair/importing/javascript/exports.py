@@ -83,7 +83,7 @@ def package_exports(text: str, name: str) -> bool:
     if name not in text:
         return False
     name = re.escape(name)
-    declared = rf"(?m)^\s*(?:export |declare )*(?:function|class|const|interface|type|enum) {name}\b"
+    declared = rf"(?m)^[ \t]*(?:export |declare )*(?:function|class|const|interface|type|enum) {name}\b"
     is_public = re.search(r"(?m)^export (?:=|declare|function|class|const|interface|type)", text) is not None
     if (is_public and re.search(declared, text)) or re.search(rf"\bexports\.{name}\s*=", text):
         return True

@@ -115,7 +115,7 @@ class Resolver:
     def tsconfig(self) -> str:
         """The text of the nearest configuration, without the options that are commented out."""
         text = self._nearest("tsconfig.json")[1] or self._nearest("jsconfig.json")[1]
-        return re.sub(r"(?m)^\s*//.*", "", text)
+        return re.sub(r"(?m)^[ \t]*//.*", "", text)
 
     @cached_property
     def _paths(self) -> set[str]:

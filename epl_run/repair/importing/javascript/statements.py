@@ -106,7 +106,7 @@ def _statement(match: re.Match[str], style: str) -> Statement | None:
 
 
 def _is_in_a_comment_or_string(text: str, path: str, position: int) -> bool:
-    if text.rfind("/*", 0, position) > text.rfind("*/", 0, position) and re.search(r"(?m)^\s*/\*", text[:position]):
+    if text.rfind("/*", 0, position) > text.rfind("*/", 0, position) and re.search(r"(?m)^[ \t]*/\*", text[:position]):
         # Comments are no nodes, so within one the innermost node is the one around it.
         node = trees.parse(text, path).root.at(position)
         return node.start != position

@@ -59,7 +59,7 @@ def definition_of(text: str, name: str) -> Node | None:
 
 def is_listed(text: str, name: str) -> bool:
     """Return whether `__all__` has the name."""
-    lists = re.findall(r"(?m)^\s*__all__\b[^\[(\n]*[\[(]([^\])]*)", text)
+    lists = re.findall(r"(?m)^[ \t]*__all__\b[^\[(\n]*[\[(]([^\])]*)", text)
     return any(_is_quoted(listed, name) for listed in lists)
 
 

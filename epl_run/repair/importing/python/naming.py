@@ -111,6 +111,6 @@ def _relative_name(file: str, finder: Finder) -> str | None:
 
 
 def _is_imported_anywhere(top_name: str, path: str, workspace: Workspace) -> bool:
-    statement = re.compile(rf"(?m)^\s*(?:from|import) {top_name}\b")
+    statement = re.compile(rf"(?m)^[ \t]*(?:from|import) {top_name}\b")
     holding = workspace.paths_holding(top_name, [path, *project_files.of_the_same_language(workspace, path)])
     return any(statement.search(workspace.text(other)) for other in holding)

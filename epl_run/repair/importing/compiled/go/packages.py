@@ -35,7 +35,7 @@ def module_of(path: str, workspace: Workspace) -> Module | None:
     named = re.search(r'^module\s+"?([\w./~-]+)', text, re.MULTILINE)
     if manifest is None or named is None:
         return None
-    required = re.findall(r"^\s*(?:require\s+)?([\w./~-]+)\s+v\d", text, re.MULTILINE)
+    required = re.findall(r"^[ \t]*(?:require\s+)?([\w./~-]+)\s+v\d", text, re.MULTILINE)
     return Module(named[1], source.folder_of(manifest), required)
 
 
