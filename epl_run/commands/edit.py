@@ -11,8 +11,8 @@ from epl_run import redact
 from epl_run.model import Pattern
 from epl_run.records import encoding, toml_comments, toml_text
 from epl_run.store import pattern_file
-from epl_run.store.merging import highest
 from epl_run.store.opening import open_store
+from epl_run.store.tallies import highest
 from epl_run.system import files
 from epl_run.views.editor import edited
 from epl_run.views.text import output
@@ -26,7 +26,8 @@ def execute(options: argparse.Namespace) -> None:
     store = open_store()
     pattern_id = store.handle_of(options.id)
     path = store.path(pattern_id)
-    original = files.read(path) or b""
+    with store.writing():  # which gives a copied file its own uids
+        original = files.read(path) or b""
     with suppress(pattern_file.BrokenPattern):  # mending one is what this is for; a newer format is refused
         pattern_file.loads(original, path)
     data = edited(f"{pattern_id}.toml", original, pattern_file.loads)

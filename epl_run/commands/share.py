@@ -52,6 +52,8 @@ def execute(options: argparse.Namespace) -> None:
             screen.say(screen.text(f"{relative} would hold:\n", "bold"), data.decode())
             _warn_of_commands(pattern, fixes)
             _confirm(fixes, options.yes)
+            if store.lacks_a_uid(pattern):
+                store.change(pattern.id, lambda as_read: as_read)
             sharing.write(project, relative, data)
             output(f"Wrote {relative}. Commit it to pass it on.")
         else:

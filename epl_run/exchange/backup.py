@@ -11,7 +11,7 @@ from epl_run.model import Json, Pattern
 from epl_run.problems import Problem
 from epl_run.records import encoding, toml_comments, toml_text
 from epl_run.records.plain import Invalid, from_plain, to_plain
-from epl_run.store import guardrail_file, guardrail_state, history, pattern_file
+from epl_run.store import guardrail_file, guardrail_state, hand_copies, history, pattern_file
 from epl_run.store.forgetting import remove_traces
 from epl_run.store.kb import book
 from epl_run.store.patterns import PatternStore
@@ -104,14 +104,17 @@ def from_document(document: Json) -> Backup:
 
 def _patterns_in(document: Json) -> list[Pattern]:
     entries = from_plain(list[dict[str, object]], document.get("patterns", []), "patterns")
-    patterns = []
+    patterns: dict[str, Pattern] = {}
     for number, entry in enumerate(entries, 1):
         try:
-            patterns.append(pattern_file.from_document(entry))
+            pattern = pattern_file.from_document(entry)
         except Invalid as error:
             handle = str(entry.get("id"))[:MAX_QUOTED_ID_LENGTH]
             raise Invalid(f"pattern {number} ({handle})", str(error)) from None
-    return patterns
+        if pattern.uid in patterns:  # an older epl wrote a copied file with its original's uids
+            pattern = hand_copies.as_pattern_of_its_own(pattern)
+        patterns[pattern.uid] = pattern
+    return list(patterns.values())
 
 
 def comment_sources(backup: Backup) -> dict[str, str]:

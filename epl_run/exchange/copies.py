@@ -3,6 +3,7 @@
 from epl_run.exchange import sharing, sync_state
 from epl_run.model import Fix, Pattern
 from epl_run.project import Project
+from epl_run.store import shared
 from epl_run.system import files
 
 
@@ -12,7 +13,7 @@ def shared_paths(pattern: Pattern, fix: Fix | None) -> list[str]:
     for root in _roots_to_search(pattern):
         for relative in sharing.possible_paths(pattern):
             path = f"{root}/{relative}"
-            data = files.read(path)
+            data = files.read(path, shared.MAX_BYTES)
             if not data:
                 continue
             if fix is None or fix.uid.encode() in data:

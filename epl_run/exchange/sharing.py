@@ -100,9 +100,11 @@ def published(pattern: Pattern, fixes: Sequence[Fix], project: Project) -> bytes
     public = _anonymised(_public_part(pattern, fixes, uid, Clones(project)), [project.root, *roots])
     result = public._replace(fixes=())
     if os.path.exists(path):
-        result = pattern_file.read(path)._replace(id="")
+        result = pattern_file.read(path, shared.MAX_BYTES)._replace(id="")
     for fix in public.fixes:
         result = result.with_fix(fix)
+    if len(result.fixes) > shared.MAX_FIXES:
+        raise Problem(f"it would pass the limit of {shared.MAX_FIXES} fixes for a shared file; share fewer fixes")
     data = pattern_file.dumps(result, encoding.decode(files.read(path) or b""))
     if len(data) > shared.MAX_BYTES:
         raise Problem(f"it would pass the limit of {shared.MAX_BYTES:,} bytes for a shared file; share fewer fixes")

@@ -10,7 +10,7 @@ from epl_run.model import Fix, Pattern
 from epl_run.store.forgetting import forget_all
 from epl_run.store.merging import merged
 from epl_run.store.pattern_keys import keys_of
-from epl_run.store.patterns import PatternStore, new_uid
+from epl_run.store.patterns import PatternStore
 
 
 class Outcome(NamedTuple):
@@ -21,8 +21,9 @@ class Outcome(NamedTuple):
 def receive(store: PatternStore, branch: Branch, bases: Mapping[str, Base], local_only: list[str]) -> Outcome:
     """Merge the branch into the store. `bases` has, by uid, what the patterns were at the last sync."""
     with store.writing():
+        store.save_all(list(filter(store.lacks_a_uid, store.all())))
         stored = {pattern.id: pattern for pattern in store.all()}
-        mine = _with_distinct_uids(stored.values())
+        mine = list(stored.values())
         store.mark_forgotten(sorted(branch.forgotten - store.forgotten()))
         forgotten = store.forgotten()
 
@@ -44,17 +45,6 @@ def receive(store: PatternStore, branch: Branch, bases: Mapping[str, Base], loca
 
 def _handles(patterns: Iterable[Pattern]) -> set[str]:
     return {pattern.id for pattern in patterns}
-
-
-def _with_distinct_uids(patterns: Iterable[Pattern]) -> list[Pattern]:
-    """Give new uids to a file that was copied by hand, to start another pattern from, and so has its original's."""
-    distinct: dict[str, Pattern] = {}
-    for pattern in patterns:
-        if pattern.uid in distinct:
-            fixes = tuple(fix._replace(uid=new_uid()) for fix in pattern.fixes)
-            pattern = pattern._replace(uid=new_uid(), merged_uids=(), fixes=fixes)
-        distinct[pattern.uid] = pattern
-    return list(distinct.values())
 
 
 def _without_forgotten(patterns: Iterable[Pattern], forgotten: Set[str]) -> list[Pattern]:

@@ -9,7 +9,8 @@ from epl_run.model import Fix, Json, Pattern
 from epl_run.project import short_key
 from epl_run.records.plain import to_plain
 from epl_run.store import pruning
-from epl_run.store.merging import highest, merged, relabelled
+from epl_run.store.merging import merged
+from epl_run.store.tallies import highest, relabelled
 from epl_run.toolchains.danger import destroy_the_same
 
 # Under the name of each field of the pattern, its digest. Under each fix's uid, the digests of that fix's fields.

@@ -14,6 +14,7 @@ from epl_run.store import (
     cycles,
     database,
     guardrail_file,
+    hand_copies,
     history_forgetting,
     last_failure,
     leftovers,
@@ -59,6 +60,7 @@ def forget_all(
         patterns = [store.get(pattern.id) or pattern for pattern in patterns]
         fixes = _all_fixes(patterns, single)
         if mark_forgotten:
+            _spare_copies_in_other_patterns(store, [*patterns, *(pattern for pattern, _ in single)], fixes)
             store.mark_forgotten(_all_uids(patterns) + [fix.uid for fix in fixes])
         store.delete(*patterns)
         for pattern, fix in single:
@@ -112,6 +114,18 @@ def _all_fixes(patterns: Sequence[Pattern], single: Sequence[tuple[Pattern, Fix]
     for pattern in patterns:
         fixes += pattern.fixes
     return fixes + [fix for _, fix in single]
+
+
+def _spare_copies_in_other_patterns(store: PatternStore, owners: Sequence[Pattern], forgotten: Sequence[Fix]) -> None:
+    """A fix that was pasted into another pattern gets a uid of its own, or the next sync would forget it too."""
+    owner_ids = {owner.id for owner in owners}
+    uids = {fix.uid for fix in forgotten}
+    for pattern in store.all():
+        copies = [fix for fix in pattern.fixes if fix.uid in uids]
+        if copies and pattern.id not in owner_ids:
+            new_uids = {fix.uid: hand_copies.uid_within(pattern.uid, fix) for fix in copies}
+            fixes = tuple(fix._replace(uid=new_uids.get(fix.uid, fix.uid)) for fix in pattern.fixes)
+            store.save(pattern._replace(fixes=fixes))
 
 
 def _delete_fix(store: PatternStore, pattern_id: str, fix_uid: str) -> None:

@@ -26,7 +26,13 @@ MIGRATIONS = (
     CREATE INDEX IF NOT EXISTS by_code ON keys (code, last_seen);
     CREATE INDEX IF NOT EXISTS by_scope ON keys (scope, last_seen)
     """,
+    """
+    CREATE TABLE IF NOT EXISTS uids (id TEXT PRIMARY KEY, uid TEXT, has_own_name INTEGER);
+    CREATE INDEX IF NOT EXISTS by_uid ON uids (uid)
+    """,
 )
+# Of the files with one uid, the one that keeps it.
+_ORIGINAL = "SELECT id FROM uids WHERE uid = copy.uid ORDER BY has_own_name DESC, length(id), id LIMIT 1"
 
 
 class Key(NamedTuple):
@@ -52,6 +58,8 @@ class Indexed(NamedTuple):
     stamp: str | None  # None for a file that is gone
     keys: Sequence[Key] = ()
     problem: str | None = None
+    uid: str = ""  # as the file has it
+    has_own_name: bool = True  # whether the file is named after the id or uid in it, as a copy is not
 
 
 class Index:
@@ -125,6 +133,15 @@ class Index:
 
     def problems(self) -> list[str]:
         return self._column("SELECT problem FROM files WHERE problem NOT NULL ORDER BY id")
+
+    def is_copy(self, pattern_id: str, uid: str) -> bool:
+        query = f"SELECT 1 FROM uids AS copy WHERE id = ? AND uid = ? AND id != ({_ORIGINAL})"
+        return bool(self._rows(query, pattern_id, uid))
+
+    def copies(self) -> list[str]:
+        """Return the ids of the files that were copied by hand, and still have their original's uid."""
+        repeated = "SELECT uid FROM uids GROUP BY uid HAVING count(*) > 1"
+        return self._column(f"SELECT id FROM uids AS copy WHERE uid IN ({repeated}) AND id != ({_ORIGINAL})")
 
     def first_of_a_newer_format(self) -> str | None:
         query = "SELECT id FROM files WHERE problem NOT NULL AND instr(problem, ?) LIMIT 1"
@@ -207,6 +224,9 @@ class Index:
 def _replace_entry(connection: sqlite3.Connection, entry: Indexed) -> None:
     connection.execute("DELETE FROM files WHERE id = ?", (entry.id,))
     connection.execute("DELETE FROM keys WHERE id = ?", (entry.id,))
+    connection.execute("DELETE FROM uids WHERE id = ?", (entry.id,))
+    if entry.uid:
+        connection.execute("INSERT INTO uids VALUES (?, ?, ?)", (entry.id, entry.uid, entry.has_own_name))
     if entry.stamp:
         values = database.storable_values((entry.id, entry.stamp, entry.problem))
         connection.execute("INSERT INTO files VALUES (?, ?, ?)", values)

@@ -1,6 +1,8 @@
 """Two patterns into one, losing no fix and counting nothing twice."""
 
-from epl_run.model import Error, Fix, Pattern, Tally
+from epl_run.model import Error, Fix, Pattern
+from epl_run.store.hand_copies import is_unchanged_copy
+from epl_run.store.tallies import highest, relabelled
 
 
 def merged(pattern: Pattern, other: Pattern) -> Pattern:
@@ -8,7 +10,7 @@ def merged(pattern: Pattern, other: Pattern) -> Pattern:
     if pattern.uid != other.uid:
         pattern, other = _with_own_errors(pattern), _with_own_errors(other)
     for fix in other.fixes:
-        pattern = _with_fix_merged(pattern, fix)
+        pattern = _with_fix_merged(pattern, fix, other.uid)
     first_seen = [date for date in (pattern.first_seen, other.first_seen) if date]
     last_seen = [date for date in (pattern.last_seen, other.last_seen) if date]
     return pattern._replace(
@@ -24,9 +26,9 @@ def merged(pattern: Pattern, other: Pattern) -> Pattern:
     )
 
 
-def _with_fix_merged(pattern: Pattern, fix: Fix) -> Pattern:
+def _with_fix_merged(pattern: Pattern, fix: Fix, other_uid: str) -> Pattern:
     for own in pattern.fixes:
-        if own.uid == fix.uid:
+        if own.uid == fix.uid or is_unchanged_copy(fix, other_uid, own) or is_unchanged_copy(own, pattern.uid, fix):
             return pattern.with_fix(merged_fix(own, fix))
     return pattern.with_fix(fix)
 
@@ -45,22 +47,6 @@ def merged_fix(fix: Fix, other: Fix) -> Fix:
         rejected_for=_union(fix.rejected_for, other.rejected_for),
         tried=_union(fix.tried, other.tried),
     )
-
-
-def highest(one: Tally, other: Tally) -> Tally:
-    """Return for each machine the higher of its two counts."""
-    machines = sorted(one.keys() | other.keys())
-    return {machine: max(one.get(machine, 0), other.get(machine, 0)) for machine in machines}
-
-
-def relabelled(tally: Tally, old_uid: str, new_uid: str) -> Tally:
-    """A count made under another uid is `machine@uid`, so it is the same count by whatever way it arrives."""
-    result = {}
-    for label, count in tally.items():
-        if "@" not in label:
-            label = f"{label}@{old_uid}"
-        result[label.removesuffix(f"@{new_uid}")] = count
-    return result
 
 
 def _union(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,9 +5,10 @@ import os
 from epl_run.model import Fix, Json, Pattern
 from epl_run.problems import NewerFormat, Problem
 from epl_run.project import short_key
-from epl_run.records import toml_text
+from epl_run.records import toml_limits, toml_text
 from epl_run.records.dates import plain_date
 from epl_run.records.plain import Invalid, from_plain, plain_key, to_plain
+from epl_run.store import hand_copies
 from epl_run.system import files
 
 VERSION = 1
@@ -26,13 +27,20 @@ def dumps(pattern: Pattern, previous: str = "") -> bytes:
 
 def read(path: str, limit: int = MAX_BYTES) -> Pattern:
     """The file's name is the handle, so that copying or renaming a file does what it seems to."""
+    return read_as_written(path, limit)._replace(id=stem_of(path))
+
+
+def stem_of(path: str) -> str:
+    return os.path.basename(path).removesuffix(".toml")
+
+
+def read_as_written(path: str, limit: int = MAX_BYTES) -> Pattern:
     if os.path.exists(path) and not os.path.isfile(path):
         raise BrokenPattern(f"{path}: not a plain file")
     with open(path, "rb", opener=files.opener) as file:
         size = os.fstat(file.fileno()).st_size
         data = file.read(min(size, limit) + 1)
-    handle = os.path.basename(path).removesuffix(".toml")
-    return loads(data, path, limit)._replace(id=handle)
+    return loads(data, path, limit)
 
 
 def loads(data: bytes, path: str, limit: int = MAX_BYTES) -> Pattern:
@@ -61,6 +69,7 @@ def without_version(document: Json, path: str, newest: int = VERSION) -> Json:
 
 def from_document(document: Json, day_first: bool | None = None) -> Pattern:
     """Return the pattern, filling in what one written by hand may lack."""
+    toml_limits.check_depth({"patterns": [document]})  # as a backup will hold it
     pattern = from_plain(Pattern, document)
     message = pattern.error_raw_example or pattern.error_normalized
     if not message.strip():
@@ -69,7 +78,7 @@ def from_document(document: Json, day_first: bool | None = None) -> Pattern:
     fixes = tuple(_completed(fix, uid, day_first) for fix in _numbered(pattern.fixes))
     return pattern._replace(
         uid=uid,
-        fixes=fixes,
+        fixes=hand_copies.with_distinct_uids(fixes),
         first_seen=plain_date(pattern.first_seen, "first_seen", day_first),
         last_seen=plain_date(pattern.last_seen, "last_seen", day_first),
     )
@@ -98,8 +107,6 @@ def _numbered(fixes: tuple[Fix, ...]) -> list[Fix]:
     taken = set()
     for fix in fixes:
         if fix.number < 1 or fix.number in taken:
-            if fix.number:  # a table that was copied has its original's uid too
-                fix = fix._replace(uid="")
             highest += 1
             fix = fix._replace(number=highest)
         numbered.append(fix)

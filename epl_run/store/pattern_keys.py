@@ -3,11 +3,11 @@
 from epl_run.model import Pattern
 from epl_run.signatures.signature import VERSION as SIGNATURE_VERSION
 from epl_run.signatures.signature import keywords, signature
-from epl_run.store.index import Key
+from epl_run.store.index import MIGRATIONS, Key
 from epl_run.toolchains.lines import job_of
 
-# With a new version, every pattern is indexed again.
-VERSION = SIGNATURE_VERSION
+# With a new version, every pattern is indexed again. The second number counts the index's migrations.
+VERSION = f"{SIGNATURE_VERSION}.{len(MIGRATIONS)}"
 
 
 def messages_of(pattern: Pattern) -> list[str]:

@@ -13,7 +13,7 @@ from epl_run.problems import NewerFormat, Problem, TakenByRoot
 from epl_run.project import short_key
 from epl_run.records import encoding
 from epl_run.signatures.fingerprint import fingerprint
-from epl_run.store import pattern_file, pattern_keys
+from epl_run.store import hand_copies, pattern_file, pattern_keys
 from epl_run.store.index import Index, Indexed
 from epl_run.system import files, places
 
@@ -68,7 +68,13 @@ class PatternStore:
         return os.path.lexists(self.path(pattern_id))
 
     def read(self, pattern_id: str) -> Pattern:
-        return pattern_file.read(self.path(pattern_id))
+        """A file that was copied by hand is a pattern of its own."""
+        pattern = self._read_as_written(pattern_id)._replace(id=pattern_id)
+        is_copy = self.index.is_copy(pattern_id, pattern.uid)
+        return hand_copies.as_pattern_of_its_own(pattern) if is_copy else pattern
+
+    def _read_as_written(self, pattern_id: str) -> Pattern:
+        return pattern_file.read_as_written(self.path(pattern_id))
 
     def text_of(self, pattern_id: str) -> str:
         """Return the text of the pattern's file, which is empty if there is none."""
@@ -164,7 +170,16 @@ class PatternStore:
             self._loaded.clear()
             self.refresh_if_needed()
             self.check_format()
+            self._write_uids_of_copied_files()
             yield
+
+    def lacks_a_uid(self, pattern: Pattern) -> bool:
+        """Tell whether a uid is not in the file, but follows from its text, and so would change with the next edit.
+
+        Save such a pattern before it leaves the machine.
+        """
+        text = self.text_of(pattern.id)
+        return pattern.uid not in text or any(fix.uid not in text for fix in pattern.fixes)
 
     def in_batches(self, items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
         """Hold the lock for each batch, and let a waiting run in between two."""
@@ -222,6 +237,11 @@ class PatternStore:
         handles = [*self.ids(), *self.forgotten()]
         return max(map(number_in, handles), default=0)
 
+    def _write_uids_of_copied_files(self) -> None:
+        """Until a copy has its own uids in its file, it would take its original's place if that were forgotten."""
+        if copies := self.get_each(self.index.copies()):
+            self.save_all(copies)
+
     def _write(self, pattern: Pattern, comments_from: str | None, *, is_one_of_many: bool) -> None:
         path = self.path(pattern.id)
         old = files.read(path)
@@ -246,7 +266,7 @@ class PatternStore:
         for pattern_id, pattern in changed.items():
             stamp = self._stamp(self.path(pattern_id)) or None
             keys = pattern_keys.keys_of(pattern) if pattern else ()
-            entries.append(Indexed(pattern_id, stamp, keys))
+            entries.append(Indexed(pattern_id, stamp, keys, uid=pattern.uid if pattern else ""))
         meta = {"folder": self._stamp(self.folder)} if was_current else {}
         self.index.update(entries, meta)
 
@@ -255,11 +275,14 @@ class PatternStore:
 
     def _index_entry(self, pattern_id: str, stamp: str) -> Indexed:
         try:
-            return Indexed(pattern_id, stamp, pattern_keys.keys_of(self.read(pattern_id)))
+            pattern = self._read_as_written(pattern_id)
+            keys = pattern_keys.keys_of(pattern)
         except TakenByRoot:
             raise
         except (OSError, Problem) as error:
             return Indexed(pattern_id, stamp, problem=str(error))
+        has_own_name = pattern_file.stem_of(self.path(pattern_id)) in (pattern.id, pattern.uid)
+        return Indexed(pattern_id, stamp, keys, uid=pattern.uid, has_own_name=has_own_name)
 
     def _stamp(self, path: str) -> str:
         """Return text that changes whenever the file or folder does. It is empty if that is missing."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from epl_run import redact
@@ -16,10 +17,12 @@ FOLDER = ".epl/patterns"
 PREFIX = "shared-"
 MAX_FILES = 1000
 MAX_BYTES = 1_000_000
+MAX_TOTAL_BYTES = 10_000_000
+MAX_FIXES = 500  # in one file
 UID_DIGITS_IN_A_HANDLE = 6
 
 # 7fe7e1a43af24e7326f94c0d.toml, my-fix.toml
-_FILE_NAME = r"(?P<stem>[\w-]{1,80})\.toml"
+_FILE_NAME = r"[\w-]{1,80}\.toml"
 
 
 class _TrackRecord(NamedTuple):
@@ -37,7 +40,9 @@ class SharedPatterns(PatternStore):
         self.project_id = project_id
         self.folder = project.path(FOLDER)
         self.index.path = places.state("shared", f"{project.key}.db")
-        self.file_names = _file_names_by_handle(self.folder)
+        names = [name for name in files.names_in(self.folder) if re.fullmatch(_FILE_NAME, name)]
+        self.file_names = _by_handle(_within_limits(self.folder, names))
+        self.count_left_out = len(names) - len(self.file_names)
 
     def ids(self) -> list[str]:
         return list(self.file_names)
@@ -46,12 +51,25 @@ class SharedPatterns(PatternStore):
         return f"{self.folder}/{self.file_names.get(pattern_id, '')}"
 
     def read(self, pattern_id: str) -> Pattern:
+        pattern = super().read(pattern_id)
+        fixes = tuple(map(self._as_shared, pattern.fixes))
+        return pattern._replace(seen={}, went_away={}, archived=False, fixes=fixes, extra={})
+
+    def _read_as_written(self, pattern_id: str) -> Pattern:
         path = self.path(pattern_id)
         if os.path.realpath(path) != path:
             raise pattern_file.BrokenPattern(f"{path}: reached through a symbolic link")
-        pattern = pattern_file.read(path, MAX_BYTES)
-        fixes = tuple(map(self._as_shared, pattern.fixes))
-        return pattern._replace(id=pattern_id, seen={}, went_away={}, archived=False, fixes=fixes)
+        pattern = pattern_file.read_as_written(path, MAX_BYTES)
+        if len(pattern.fixes) > MAX_FIXES:
+            raise pattern_file.BrokenPattern(f"{path}: it holds more than the limit of {MAX_FIXES} fixes")
+        return pattern
+
+    def problems(self) -> list[str]:
+        if not self.count_left_out:
+            return super().problems()
+        limits = f"{MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes in all"
+        left_out = f"{self.folder}: the last {self.count_left_out:,} by name, past the limit of {limits}"
+        return [*super().problems(), left_out]
 
     def change(self, pattern_id: str, how: Callable[[Pattern], Pattern]) -> Pattern | None:
         """Only the record of its fixes changes, and that is kept on this machine."""
@@ -73,17 +91,30 @@ class SharedPatterns(PatternStore):
             worked=record.worked,
             failed=record.failed,
             rejected_for=record.rejected_for,
+            extra={},
         )
 
 
-def _file_names_by_handle(folder: str) -> dict[str, str]:
+def _within_limits(folder: str, names: list[str]) -> list[str]:
+    """Return the first files, as many as epl reads."""
+    total_bytes = 0
+    for count, name in enumerate(names[:MAX_FILES]):
+        with suppress(OSError):
+            size = os.lstat(f"{folder}/{name}").st_size
+            total_bytes += size if size <= MAX_BYTES else 0  # a larger one is refused unparsed
+        if total_bytes > MAX_TOTAL_BYTES:
+            return names[:count]
+    return names[:MAX_FILES]
+
+
+def _by_handle(names: list[str]) -> dict[str, str]:
     file_names: dict[str, str] = {}
-    for name in files.names_in(folder)[:MAX_FILES]:
-        if found := re.fullmatch(_FILE_NAME, name):
-            handle = handle_for(found["stem"])
-            if handle in file_names:  # two uids begin alike
-                handle = PREFIX + found["stem"]
-            file_names[handle] = name
+    for name in names:
+        stem = pattern_file.stem_of(name)
+        handle = handle_for(stem)
+        if handle in file_names:  # two uids begin alike
+            handle = PREFIX + stem
+        file_names[handle] = name
     return file_names
 
 

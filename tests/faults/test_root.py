@@ -74,7 +74,7 @@ def taught_by_root(user):
 
 def as_user(project, *words):
     """Run epl as the user, with a Python that is not inside root's home."""
-    environment = {"PYTHONPATH": f"{REPOSITORY}:{sysconfig.get_path('purelib')}"}
+    environment = {"PYTHONPATH": f"{REPOSITORY}:{Path(pytest.__file__).parent.parent}"}
     for python in (sys.executable, f"/usr/bin/python{sysconfig.get_python_version()}"):
         if project.call([*AS_USER, python, "-Pc", "import epl_run, rich"], env=environment).returncode == 0:
             return project.call([*AS_USER, python, "-Pm", "epl_run", *words], env=environment)
