@@ -60,7 +60,10 @@ def _user_settings() -> dict[str, object]:
             return dict(cached)
     from epl_run.config import config_file
 
-    values = config_file.read(path).values
-    with suppress(OSError):
-        files.write(cache, marshal.dumps((stamp, values)))
+    values, problems = config_file.read(path)
+    # Root may be refused a file that its owner can read, and the two share this cache.
+    may_be_unread = problems and not values
+    if not may_be_unread:
+        with suppress(OSError):
+            files.write(cache, marshal.dumps((stamp, values)))
     return values

@@ -212,3 +212,13 @@ def test_nobody_is_told_to_take_over_roots_own_home(user):
     said = as_user(shop_of(user), "list").stderr
     assert "Permission denied" in said
     assert "chown" not in said
+
+
+def test_a_config_that_root_was_refused_still_holds_for_the_user(user):
+    project = shop_of(user)
+    project.sh(f"""
+        echo 'max_patterns = 7' >../managed.toml; chmod 644 ../managed.toml
+        mkdir -p ~/{CONFIG}; ln -s {user.folder}/managed.toml ~/{CONFIG}/config.toml; chown -R {USER}:{USER} ~
+        setpriv --bounding-set=-setuid,-setgid epl run -- true
+    """)
+    assert as_user(project, "config", "get", "max_patterns").stdout == "7\n"
