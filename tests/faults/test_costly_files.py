@@ -6,10 +6,13 @@ import re
 import pytest
 
 from epl_run.config import config_file
+from epl_run.project import Project
 from epl_run.records import toml_comments, toml_limits, toml_text
 from epl_run.records.plain import Invalid
 from epl_run.repair import parsing
+from epl_run.repair.command_lines import manifests
 from epl_run.store import shared
+from epl_run.toolchains.tools import cargo
 from support import EPL, REPOSITORY
 
 LIMITED = ("bash", "-c", 'ulimit -v 500000 -t 20; exec "$@"', "bash", EPL)
@@ -118,10 +121,14 @@ def test_shared_files_past_the_limits_are_left_out_and_counted(count, size, read
     assert "the last 2 by name, past the limit" in done.stderr
 
 
+def test_a_manifest_past_the_limits_counts_as_empty(sandbox):
+    project = sandbox.project(files=dict.fromkeys(["Cargo.toml", "pyproject.toml"], REFUSED["bare"]))
+    assert manifests.data_of(Project(str(project.path)), "pyproject.toml") == {}
+    assert cargo._manifest(str(project.path)) == {}
+
+
 WORKSPACES = json.dumps({"workspaces": ["*/../" * 40 + "*"], "scripts": {"test": "jest"}})
 COSTLY_MANIFESTS = {
-    "Cargo.toml": ({"Cargo.toml": LONG_KEY}, "cargo test"),
-    "pyproject.toml": ({"pyproject.toml": LONG_KEY}, "pip install flask"),
     "requirements.txt": ({"requirements.txt": "\n" * 900_000, "pyproject.toml": ""}, "pip install flask"),
     "package.json": ({"package.json": "[" * 100_000}, "npm test"),
     "workspaces": ({"package.json": WORKSPACES, "a/x": "", "b/x": ""}, "npm test --workspace a"),
