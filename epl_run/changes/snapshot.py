@@ -48,7 +48,7 @@ PLAIN_MODE = 0o100644
 EXECUTABLE_MODE = 0o100755
 
 # "export PORT=8080". The look-ahead refuses an empty value, and the padding that ends a line of base64.
-_ENV_SETTING = rb"(?m)^\s*(?:export +)?(?P<key>[A-Za-z_][\w.]{0,80}) *=(?!=?\r?$)(?P<value>.*)"
+_ENV_SETTING = rb"(?m)^[ \t]*(?:export +)?(?P<key>[A-Za-z_][\w.]{0,80}) *=(?!=?\r?$)(?P<value>.*)"
 _SETTINGS_WITH_TOKENS = (".npmrc", ".yarnrc", ".yarnrc.yml", "pip.conf")
 _BYTES_SEARCHED_FOR_NUL = 8000
 _BYTES_SEARCHED_FOR_KEY_HEADER = 60
@@ -197,7 +197,7 @@ class Snapshots:
         if entry.pack in self._packs_in_memory:
             data = bytes(self._packs_in_memory[entry.pack][entry.offset : entry.offset + entry.length])
         else:
-            with open(self._pack_path(entry.pack), "rb") as pack:
+            with open(self._pack_path(entry.pack), "rb", opener=files.opener) as pack:
                 data = os.pread(pack.fileno(), entry.length, entry.offset)
         return Content(entry.kind, data, entry.mode)
 

@@ -65,7 +65,7 @@ def _path_of(uid: str) -> str:
 
 def write(project: Project, relative: str, data: bytes) -> None:
     path = project.path_to_write(relative)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.make_folder(os.path.dirname(path), files.USUAL_FOLDER)
     files.write(path, data, mode=0o644)
     if project.root not in projects():
         files.append(places.state("shared-in"), os.fsencode(project.root) + b"\0")
@@ -100,9 +100,11 @@ def published(pattern: Pattern, fixes: Sequence[Fix], project: Project) -> bytes
     public = _anonymised(public, [project.root, *roots])
     result = public._replace(fixes=())
     if os.path.exists(path):
-        result = remasking.pattern(pattern_file.read(path)._replace(id=""))
+        result = remasking.pattern(pattern_file.read(path, shared.MAX_BYTES)._replace(id=""))
     for fix in public.fixes:
         result = result.with_fix(fix)
+    if len(result.fixes) > shared.MAX_FIXES:
+        raise Problem(f"it would pass the limit of {shared.MAX_FIXES} fixes for a shared file; share fewer fixes")
     data = pattern_file.dumps(result, remasking.toml_file(encoding.decode(files.read(path) or b"")))
     if len(data) > shared.MAX_BYTES:
         raise Problem(f"it would pass the limit of {shared.MAX_BYTES:,} bytes for a shared file; share fewer fixes")

@@ -1,8 +1,9 @@
 """Run every rule over a text. Each sees it as it came, so that one rule's mask hides nothing from another."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cache
+from itertools import accumulate
 
 from epl_run.redact import assignments, names, places, private_keys, providers, randomness, signs, values
 from epl_run.redact.passage import Passage, Span
@@ -63,14 +64,11 @@ def _values_of_variables(text: str) -> Iterator[str]:
 
 def _in_long_words(passage: Passage) -> Iterator[Span]:
     words = list(re.finditer(_LONG_WORD, passage.text, re.ASCII))
-    tokens = providers.those_hinted_at(" ".join({word.group() for word in words}))
-
-    @cache
-    def findings_in(word: str) -> tuple[list[Span], bool]:
-        return list(providers.spans_in(word, tokens)), randomness.has_random_part(word)
-
+    # The long words are a small part of most texts, so the many kinds of token are looked for in those alone.
+    starts = list(accumulate((len(word.group()) + 1 for word in words), initial=0))
+    for start, end in providers.spans_in(" ".join(word.group() for word in words)):
+        number = bisect_right(starts, start) - 1
+        shift = words[number].start() - starts[number]
+        yield start + shift, end + shift
     for word in words:
-        token_spans, has_random_part = findings_in(word.group())
-        yield from ((word.start() + start, word.start() + end) for start, end in token_spans)
-        if has_random_part:
-            yield from randomness.unknown_secrets(passage, word)
+        yield from randomness.unknown_secrets(passage, word)

@@ -11,7 +11,7 @@ class Token(NamedTuple):
     """The tests put random text in place of {20}: hexadecimal for {20x}, and capitals for {20X}."""
 
     provider: str
-    hints: str  # its expression is compiled only for a word with one of these in it
+    hints: str  # its expression is compiled only for a text with one of these in it
     expression: str
     hit: str
     near_miss: str
@@ -165,11 +165,7 @@ TOKENS = (
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
 
 
-def those_hinted_at(text: str) -> list[Token]:
-    return [token for token in TOKENS if any(hint in text for hint in token.hints.split())]
-
-
-def spans_in(word: str, tokens: list[Token]) -> Iterator[Span]:
+def spans_in(text: str, tokens: tuple[Token, ...] = TOKENS) -> Iterator[Span]:
     for token in tokens:
-        if any(hint in word for hint in token.hints.split()):
-            yield from (found.span() for found in re.finditer(f"{_START}(?:{token.expression})", word))
+        if any(hint in text for hint in token.hints.split()):
+            yield from (found.span() for found in re.finditer(f"{_START}(?:{token.expression})", text))

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from epl_run.redact.passage import Passage, Span
 from epl_run.syntax.regex_table import Entry, RegexTable
@@ -11,18 +12,20 @@ MIN_SCRAMBLED_LENGTH = 8
 # Without a digit inside it, a shorter run may be a name of abbreviations, such as tmpPwdStr.
 MIN_LENGTH_WITHOUT_DIGITS = 14
 MIN_UNKNOWN_LENGTH = 24
-_MIN_UNBROKEN_LENGTH = 14
 # The shares of a text that are in words, and of a word that are vowels.
 _MAX_SHARE_IN_WORDS = 0.5
 _MIN_SHARE_OF_VOWELS = 0.2
 _MAX_MEAN_PIECE_LENGTH = 2.8
+_MIN_WORD_LENGTH = 3
 _JUDGED_LENGTH = 200
 # About half of any random bytes can be read as UTF-8.
 _MIN_SHARE_OF_TEXT = 0.9
 
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
+_UNBROKEN_RUN = r"[A-Za-z0-9]{14,}"
 _RUN = rf"[A-Za-z0-9]{{{MIN_SCRAMBLED_LENGTH},}}"
 _WORD_OF_A_PATH = r"^(?:com|org|net|io|dev)/|(?:^|/)[a-z]{5,}/"
+_UNSPEAKABLE = r"[^aeiouy]{6}|q[^ul]|[jvxz]{2}"
 _ALPHABETS = ("abcdefg", "ABCDEFG", "0123456", "1234567", "bcdfgh", "BCDFGH")
 # A telling word, or a user with a password.
 _SIGN_OF_A_SECRET = r"(?i)pass|secret|token|auth|private|^[\w.@-]+:[!-~]+$"
@@ -69,23 +72,26 @@ def unknown_secrets(passage: Passage, word: re.Match[str]) -> Iterator[Span]:
         yield word.start() + start, word.start() + end
 
 
-def has_random_part(word: str) -> bool:
-    return any(_random_parts(word))
-
-
+@lru_cache(maxsize=1024)  # output repeats its long words, such as paths
 def _random_parts(word: str) -> list[Span]:
     """Return them in order, the longest first of those that start together."""
-    parts = set()
-    for encoding in _ENCODINGS:
-        parts |= {found.span() for found in re.finditer(encoding, word) if _is_random(found.group())}
-    return sorted(parts, key=lambda span: (span[0], -span[1]))
+    if not re.search(_UNBROKEN_RUN, word):
+        return []
+    candidates = {found.span() for encoding in _ENCODINGS for found in re.finditer(encoding, word)}
+    parts = []
+    covered_until = 0
+    for start, end in sorted(candidates, key=lambda span: (span[0], -span[1])):
+        if end > covered_until and _is_random(word[start:end]):
+            parts.append((start, end))
+            covered_until = end
+    return parts
 
 
 def _is_random(text: str) -> bool:
     text = text[:_JUDGED_LENGTH]
     if re.search(_WORD_OF_A_PATH, text):
         return False
-    unbroken_runs = re.findall(rf"[A-Za-z0-9]{{{_MIN_UNBROKEN_LENGTH},}}", text)
+    unbroken_runs = re.findall(_UNBROKEN_RUN, text)
     if not any(map(_is_random_in_both_cases, unbroken_runs)) or _has_an_alphabet(text):
         return False
     pieces = re.findall(_PIECE, text)
@@ -114,11 +120,12 @@ def _has_an_alphabet(text: str) -> bool:
 
 
 def _share_in_words(text: str) -> float:
-    return sum(len(piece) for piece in re.findall(_PIECE, text) if _is_word(piece)) / len(text)
+    return sum(
+        len(piece) for piece in re.findall(_PIECE, text) if len(piece) >= _MIN_WORD_LENGTH and _can_be_said(piece)
+    ) / len(text)
 
 
-def _is_word(piece: str) -> bool:
+def _can_be_said(piece: str) -> bool:
     piece = piece.lower()
     vowels = sum(map(piece.count, "aeiouy"))
-    can_be_said = vowels >= len(piece) * _MIN_SHARE_OF_VOWELS and not re.search(r"[^aeiouy]{6}|q[^ul]|[jvxz]{2}", piece)
-    return len(piece) >= 3 and can_be_said
+    return vowels >= len(piece) * _MIN_SHARE_OF_VOWELS and not re.search(_UNSPEAKABLE, piece)
