@@ -40,7 +40,7 @@ class SharedPatterns(PatternStore):
         self.project_id = project_id
         self.folder = project.path(FOLDER)
         self.index.path = places.state("shared", f"{project.key}.db")
-        names = [name for name in files.names_in(self.folder) if re.fullmatch(_FILE_NAME, name)]
+        names = _pattern_files_in(self.folder)
         self.file_names = _by_handle(_within_limits(self.folder, names))
         self.count_left_out = len(names) - len(self.file_names)
 
@@ -95,6 +95,10 @@ class SharedPatterns(PatternStore):
         )
 
 
+def _pattern_files_in(folder: str) -> list[str]:
+    return [name for name in files.names_in(folder) if re.fullmatch(_FILE_NAME, name)]
+
+
 def _within_limits(folder: str, names: list[str]) -> list[str]:
     """Return the first files, as many as epl reads."""
     total_bytes = 0
@@ -121,7 +125,7 @@ def _by_handle(names: list[str]) -> dict[str, str]:
 def paths_in(project: Project) -> list[str]:
     """Return the project's shared files that epl would read."""
     folder = project.path(FOLDER)
-    paths = [f"{folder}/{name}" for name in _file_names_by_handle(folder).values()]
+    paths = [f"{folder}/{name}" for name in _within_limits(folder, _pattern_files_in(folder))]
     plain_files = [path for path in paths if os.path.realpath(path) == path and os.path.isfile(path)]
     return [path for path in plain_files if os.path.getsize(path) <= MAX_BYTES]
 
