@@ -98,8 +98,9 @@ def _values(passage: Passage, given: _Given, link: re.Match[str]) -> list[Span]:
 
 def _as_argument(given: _Given) -> _Given:
     """In setPassword("x") the argument is the secret. In get_secret("x") it names one."""
-    function = names.words_of(given.name.rpartition(".")[2])
-    if function[0] in _LOOKS_UP or (function[-1] in ("token", "key", "auth") and function[0] not in ("set", "with")):
+    _, _, own_name = given.name.rpartition(".")
+    function = names.words_of(own_name)
+    if function[0] in _LOOKS_UP:
         return given.at_most(Telling.FAINTLY)
     is_setter = function[0] in ("set", "with") or function == ["password"]
     return given if is_setter else given.less_sure()
@@ -146,7 +147,7 @@ def _starts_a_tuple(passage: Passage, position: int) -> bool:
 
 def _fallback(passage: Passage, given: _Given) -> list[Span]:
     if found := _BEFORE_FALLBACK.match(passage.text, given.position):
-        return _literals(passage, given._replace(position=found.end()).at_most(Telling.LIKELY))
+        return _literals(passage, given._replace(position=found.end()))
     return []
 
 

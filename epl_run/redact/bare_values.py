@@ -6,6 +6,7 @@ from epl_run.redact import names, values
 from epl_run.redact.names import Telling
 from epl_run.redact.passage import MAX_LOOK, Passage, Span
 from epl_run.redact.randomness import is_scrambled
+from epl_run.syntax.regex_table import Entry, RegexTable
 
 _MAX_LINE_LENGTH = 10_000
 _MAX_BLOCK_LINES = 200
@@ -21,8 +22,18 @@ _NEXT_SETTING = "|".join((
 ))  # fmt: skip
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 _NAME = r"[A-Za-z_$@][\w$]*"
-# self.token, next(tokens), Vec<u8>, a?.b, a->b, Self::new, fetch!(, and anything that starts with an operator
-_CODE = rf"{_NAME}(?:[?!]?[.(\[<{{]|->|::|\?$|[-+*/]{{1,2}}(?:\d$|$)).*|(?:[-+*&!~(\[{{<>|:./\\%=]|\d\*).*"
+_CODE = RegexTable(
+    Entry("a member", rf"{_NAME}(?:[?!]?\.|->|::)[A-Za-z_#].*", "self.token", "winter.24"),
+    Entry("a call, an index or a type", rf"{_NAME}[?!]?[(\[<{{].*", "next(tokens)", "winter24!"),
+    Entry("an optional type", r"[A-Z][A-Za-z]*\?", "String?", "Winter24?"),
+    Entry("a sum", rf"{_NAME}[-+*/]{{1,2}}\d?", "count+1", "winter+24"),
+    Entry("an operator or a bracket first", r"(?:[-+*&!~(\[{<>|:./\\%=]|\d\*).*", "&token", "#winter"),
+    whole=True,
+)
+_OPENS_A_LITERAL = r"[A-Za-z]{0,2}#?\\*[\"'`]"
+_CALL = r"[a-z_.]{4,}[(\[].*"
+# What follows a name in code, and never a value in a file of settings.
+_GOES_ON_AS_CODE = r"[,)]|;$|:| (?:[-+*/%|&?=<>{}]|(?:if|or|and|as)\b)"
 _TYPE_NAME = r"(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Type|Field|Value|Ref|Hash|Key)|Password|Secret|Buffer|[A-Z]"
 # YAML's `|` or `>-`, or nothing, and then the line's end.
 _BLOCK_START = re.compile(r"[ \t]*(?P<style>[|>][-+]?)?[ \t]*\r?\n")
@@ -39,19 +50,10 @@ def after_sign(passage: Passage, name: str, telling: Telling, link: re.Match[str
     found = _WORD.match(passage.text, link.end())
     if not found:
         return []
-    start = found.start("word")
-    value = trimmed(passage, start, found["word"])
-    is_tight = start == link.end() and link.group().strip() == link.group() and " " not in link.group()
-    is_empty_variable = sign == "=" and not is_tight and link.group() == "="
-    if is_empty_variable or not values.is_secret(value, telling, name):
+    setting = _Setting(passage, name, telling, link, found)
+    if not values.is_secret(setting.value, telling, name) or not setting.is_text():
         return []
-    setting = _Setting(passage, name, telling, sign, is_tight, value, start)
-    if not setting.is_text():
-        return []
-    end = start + len(value)
-    if len(value) == MAX_LOOK and (rest := _REST_OF_WORD.match(passage.text, end)):
-        end = rest.end()
-    return [(start, end)]
+    return [setting.span()]
 
 
 def trimmed(passage: Passage, start: int, word: str) -> str:
@@ -76,28 +78,45 @@ def _without_closing_punctuation(word: str) -> str:
 class _Setting:
     """A name, a sign and a word that would be a secret if it were text."""
 
-    def __init__(
-        self, passage: Passage, name: str, telling: Telling, sign: str, is_tight: bool, value: str, start: int
-    ) -> None:
+    def __init__(self, passage: Passage, name: str, telling: Telling, link: re.Match[str], word: re.Match[str]) -> None:
+        self.passage = passage
         self.name = name
         self.telling = telling
-        self.sign = sign
-        self.is_tight = is_tight  # with no blank on either side of the sign
-        self.value = value
-        self.rest = passage.line_after(start + len(value))
+        self.sign = link["sign"]
+        self.start = word.start("word")
+        self.has_blank_before_sign = " " in link.group()
+        self.has_blank_after_sign = self.start > link.end()
+        self.is_tight = not self.has_blank_before_sign and not self.has_blank_after_sign
+        self.value = trimmed(passage, self.start, word["word"])
+        self.rest = passage.line_after(self.start + len(self.value))
+
+    def span(self) -> Span:
+        """Only the start of a very long value is judged."""
+        end = self.start + len(self.value)
+        if len(self.value) == MAX_LOOK and (rest := _REST_OF_WORD.match(self.passage.text, end)):
+            end = rest.end()
+        return self.start, end
 
     def is_text(self) -> bool:
-        if re.match(r"[A-Za-z]{0,2}#?\\*[\"'`]", self.value):
+        if re.match(_OPENS_A_LITERAL, self.value):
             return self._is_unclosed_literal()
-        if self.sign == ":" and self.name.lower().endswith("cookie"):
-            return False  # a rule of `places` takes each cookie of the header
-        if self.sign == ":" and self.name == "PASS":
-            return is_scrambled(self.value)  # a test's verdict
-        if self.sign == ":" and self.is_tight:
-            return self._is_packed_pair()
+        if self.sign == ":":
+            return self._is_text_after_colon()
+        if self.sign == "=" and self.has_blank_after_sign and not self.has_blank_before_sign:
+            return False  # `TOKEN= make` gives it no value
         if self._is_variable_of_a_shell():
-            return not re.fullmatch(r"[a-z_.]{4,}[(\[].*", self.value)
-        if re.fullmatch(_CODE, self.value):
+            return not re.fullmatch(_CALL, self.value)
+        return self._is_no_code()
+
+    def _is_text_after_colon(self) -> bool:
+        if self.name.lower().endswith("cookie"):
+            return False  # a rule of `places` takes each cookie of the header
+        if self.name == "PASS":
+            return is_scrambled(self.value)  # a test's verdict
+        return self._is_packed_pair() if self.is_tight else self._is_no_code()
+
+    def _is_no_code(self) -> bool:
+        if _CODE.search(self.value):
             return self._is_scrambled_throughout()
         if is_scrambled(self.value) or not re.fullmatch(_NAME, self.value):
             return len(self.value) >= values.MIN_PASSWORD_LENGTH and not self._is_prose()
@@ -128,7 +147,7 @@ class _Setting:
 
     def _is_name_meant_as_text(self) -> bool:
         """It may be `changeme` in a file of settings, or a variable or type in code."""
-        is_in_code = re.match(r"[,)]|;$|:| (?:[-+*/%|&?=<>{}]|if\b|or\b|and\b|as\b)", self.rest) is not None
+        is_in_code = re.match(_GOES_ON_AS_CODE, self.rest) is not None
         if is_in_code or self._is_variable_for_a_secret():
             return False
         if values.looks_like_a_password(self.value):
@@ -158,7 +177,7 @@ def _block(passage: Passage, telling: Telling, start: re.Match[str]) -> list[Spa
             break
         # Without `|` or `>`, what follows may be a mapping, a list or code.
         is_one_word = " " not in content and not re.search(r"[:(,]$|\(.*\)", content)
-        if not start["style"] and not (is_one_word and values.looks_like_a_password(content)):
+        if not start["style"] and not is_one_word:
             break
         if values.is_secret(content, telling):
             spans.append((line.start("content"), line.start("content") + len(content)))

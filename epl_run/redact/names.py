@@ -20,15 +20,17 @@ _WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 _SURE_ENDINGS = (
     "password", "passwd", "passphrase", "passcode", "secret", "apikey", "secretkey", "accesskey", "privatekey",
     "apitoken", "authtoken", "accesstoken", "storepass", "keypass", "dbpass", "sshpass", "rootpw", "bindpw",
+    "pwd",
 )  # fmt: skip
 # Each has a harmless meaning too. It is sure only after one of the words below.
-_PASSWORD_SHORTHANDS = {"pass", "pw", "pwd"}
+_PASSWORD_SHORTHANDS = {"pass", "pw"}
 _LIKELY_WORDS = {*_PASSWORD_SHORTHANDS, "token", "auth", "authorization", "credential", "credentials", "creds", "psk"}
 _OF_A_LOGIN = {
     "access", "admin", "api", "app", "auth", "bearer", "bot", "client", "database", "db", "deploy", "email", "ftp",
     "gh", "github", "gitlab", "ldap", "login", "mail", "mongo", "mysql", "npm", "oauth", "pg", "postgres", "private",
     "proxy", "redis", "refresh", "root", "secret", "slack", "smtp", "sql", "ssh", "user", "vault",
 }  # fmt: skip
+_BEFORE_A_VERDICT = {"", "test", "tests", "result", "status", "first", "second", "render", "must", "should"}
 # Most keys are a dictionary's or a table's. After these words, one is a secret.
 _SECRET_KINDS_OF_KEY = {"access", "api", "auth", "encryption", "license", "master", "private", "secret", "signing"}
 _LIKELY_KINDS_OF_KEY = {"account", "admin", "app", "client", "consumer", "hmac", "jwt", "service", "shared"}
@@ -76,11 +78,16 @@ def _by_last_words(words: list[str], is_constant: bool) -> Telling:
         return _by_kind_of_key(previous)
     if last in _FAINT_WORDS:
         return Telling.FAINTLY
-    if last not in _LIKELY_WORDS:
-        return Telling.LIKELY if last.endswith(("token", "pwd")) else Telling.NOT
-    is_of_a_login = previous in _OF_A_LOGIN and (last in _PASSWORD_SHORTHANDS or last == "token")
-    is_variable_for_password = is_constant and previous != "" and last in ("pw", "pwd")
-    return Telling.SURELY if is_of_a_login or is_variable_for_password else Telling.LIKELY
+    if _is_shorthand_for_a_login(previous, last, is_constant):
+        return Telling.SURELY
+    return Telling.LIKELY if last in _LIKELY_WORDS or last.endswith("token") else Telling.NOT
+
+
+def _is_shorthand_for_a_login(previous: str, last: str, is_constant: bool) -> bool:
+    """db_pass and QUEUE_PASS are, and first_pass is not."""
+    if last in _PASSWORD_SHORTHANDS:
+        return previous in _OF_A_LOGIN or (is_constant and previous not in _BEFORE_A_VERDICT)
+    return last == "token" and previous in _OF_A_LOGIN
 
 
 def _by_kind_of_key(kind: str) -> Telling:

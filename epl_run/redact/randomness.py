@@ -55,12 +55,14 @@ _HARMLESS_STARTS = RegexTable(
 
 def is_scrambled(text: str) -> bool:
     """Return whether the text has a run of letters and digits that nobody would give as a name."""
-    for run in re.findall(_RUN, text[:_JUDGED_LENGTH]):
-        has_digit_inside = re.search(r"[A-Za-z]\d+[A-Za-z]", run) is not None
-        is_long = len(run) >= MIN_LENGTH_WITHOUT_DIGITS and not run.isdigit()
-        if (has_digit_inside or is_long) and _share_in_words(run) < _MAX_SHARE_IN_WORDS:
-            return True
-    return False
+    return any(map(_is_scrambled_run, re.findall(_RUN, text[:_JUDGED_LENGTH])))
+
+
+def _is_scrambled_run(run: str) -> bool:
+    has_digit_inside = re.search(r"[A-Za-z]\d+[A-Za-z]", run) is not None
+    is_long = len(run) >= MIN_LENGTH_WITHOUT_DIGITS and not run.isdigit()
+    changes_case_often = run.isalpha() and _mean_piece_length(run) <= _MAX_MEAN_PIECE_LENGTH
+    return (has_digit_inside or is_long or changes_case_often) and _share_in_words(run) < _MAX_SHARE_IN_WORDS
 
 
 def unknown_secrets(passage: Passage, word: re.Match[str]) -> Iterator[Span]:
@@ -94,9 +96,7 @@ def _is_random(text: str) -> bool:
     unbroken_runs = re.findall(_UNBROKEN_RUN, text)
     if not any(map(_is_random_in_both_cases, unbroken_runs)) or _has_an_alphabet(text):
         return False
-    pieces = re.findall(_PIECE, text)
-    mean_piece_length = sum(map(len, pieces)) / len(pieces)
-    has_no_words = mean_piece_length <= _MAX_MEAN_PIECE_LENGTH and _share_in_words(text) < _MAX_SHARE_IN_WORDS
+    has_no_words = _mean_piece_length(text) <= _MAX_MEAN_PIECE_LENGTH and _share_in_words(text) < _MAX_SHARE_IN_WORDS
     return has_no_words and not _encodes_harmless_text(text)
 
 
@@ -117,6 +117,11 @@ def _encodes_harmless_text(text: str) -> bool:
 
 def _has_an_alphabet(text: str) -> bool:
     return any(alphabet in text for alphabet in _ALPHABETS)
+
+
+def _mean_piece_length(text: str) -> float:
+    pieces = re.findall(_PIECE, text)
+    return sum(map(len, pieces)) / len(pieces)
 
 
 def _share_in_words(text: str) -> float:

@@ -11,6 +11,7 @@ from epl_run.syntax.regex_table import Entry, RegexTable
 MIN_PASSWORD_LENGTH = 6
 MIN_KEY_LENGTH = 12
 _MIN_SURE_LENGTH = 3
+_MIN_LETTERS = 2
 
 _SWITCHES = (
     "none|null|nil|true|false|yes|no|on|off|undefined|unknown|omit|include|same-origin|inherit|required|optional|read"
@@ -21,7 +22,8 @@ _INNER_NAME = r"[a-z_][\w.:!\[\]'\" -]*"
 
 # What stands where a secret would, or says where to get it.
 _STAND_INS = RegexTable(
-    Entry("a variable", r"\\?[$@]\$?(?:[a-z_][\w.:>-]*|\d)|%\w+%|@\w+@", "$DB_PASSWORD", "pa$word"),
+    Entry("a variable", r"\\?[$@]\$?(?:(?![a-z]+\d\d+$)[a-z_][\w.:>-]*|\d)", "$DB_PASSWORD", "$summer24"),
+    Entry("a variable of Windows or Maven", r"%\w+%|@\w+@", "%DB_PASSWORD%", "%tiger"),
     Entry("a text with an expansion", r".*(?:[$#%]\{|\$\(|\{[{%]|<%|\\\().*", "${DB_PASSWORD}", "pa$"),
     Entry("a text with a field", rf".*\{{(?:\d?|{_INNER_NAME})\}}.*", "Bearer {token}", "pa{ss"),
     Entry("a format", r"(?:[a-z ]*\W*%(?:\(\w+\)|[-#\d.]*)[sdrvq]\b)+\W*", "%s:%s", "%tiger"),
@@ -30,7 +32,7 @@ _STAND_INS = RegexTable(
     Entry("punctuation", r"(?:\\[nrt0]|[\W_])*", "(", "a("),
     Entry("a small or dotted number", r"-?\d{1,5}[a-z]{0,2}|\d+(?:\.\d+)+", "1.3.6.1", "123456"),
     Entry("a switch or a type", f"{_SWITCHES}|{_TYPES}", "None", "nonesuch"),
-    Entry("an example", r"\W*(?:pass(?:word|wd)?|pwd?|foo|bar|baz|test|dummy|example)\d?\W*", "pass1", "pass12"),
+    Entry("an example", r"\W*(?:pass(?:word|wd|\d)?|pwd?|foo|bar|baz|test|dummy|example)\W*", "pass1", "password1"),
     Entry("a host", r"localhost(?::\d+)?|(?:[\w-]+\.)+(?:\w+:\d+|com|org|net|io)", "db.example:5432", "app:1234"),
     Entry("a colour", r"#[0-9a-f]{6}", "#d8dee9", "#secure"),
     Entry("a flag", r"--?[a-z][a-z-]*", "--verbose", "-x9"),
@@ -42,6 +44,9 @@ _STAND_INS = RegexTable(
 )
 # What is random in one of these is a name, or has a rule of its own.
 _REFERS_ELSEWHERE = r"://|^\$[{(].*[})]$"
+# shop_db2, db.example.com/v2
+_NAME_OR_PATH = r"[\w.:/-]*[_.:/][A-Za-z][\w.:/-]*"
+_KEY_CHARACTERS = r"(?a)[\w+/=.~!@#$%^&*-]+"
 # DB_PASSWORD
 _VARIABLE_NAME = r"[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d+)?"
 # A label or a message, such as "Enter your password" or "Too short."
@@ -51,44 +56,64 @@ _PLAIN_WORDS = r"(?i)(?:[a-z]|(?:(?<=utf|sha|int|ase|uth|tin)|(?<=md))-?\d{1,3}|
 
 
 def is_secret(value: str, telling: Telling, name: str = "") -> bool:
-    if telling is Telling.NOT or not re.search(r"\w", value.replace(MASK, "")):
+    has_text = re.search(r"\w", value.replace(MASK, "")) is not None
+    if telling is Telling.NOT or not has_text:
         return False
     if "\n" in value:
-        return is_scrambled(value) or is_secret(" ".join(value.split()), min(telling, Telling.LIKELY))
-    has_blanks = value.split() != [value]
+        return _is_secret_block(value, telling)
     if telling is Telling.FAINTLY:
-        return len(value) >= MIN_KEY_LENGTH and _is_one_random_word(value)
-    if is_scrambled(value) and not has_blanks and not re.search(_REFERS_ELSEWHERE, value):
+        return _looks_like_a_key(value)
+    if value.split() != [value]:
+        return telling is Telling.SURELY and _is_secret_phrase(value)
+    return _is_secret_word(value, telling, name)
+
+
+def _is_secret_block(value: str, telling: Telling) -> bool:
+    words = value.split()
+    if len(words) == 1:
+        return is_secret(words[0], telling)
+    return is_scrambled(value)
+
+
+def _is_secret_phrase(value: str) -> bool:
+    return not _STAND_INS.search(value) and not re.fullmatch(_PROSE, value)
+
+
+def _is_secret_word(value: str, telling: Telling, name: str) -> bool:
+    if is_scrambled(value) and not re.search(_REFERS_ELSEWHERE, value):
         return True
     if _STAND_INS.search(value) or re.fullmatch(_VARIABLE_NAME, value):
         return False
     if telling is Telling.LIKELY:
-        return not has_blanks and looks_like_a_password(value)
-    if has_blanks:
-        return not re.fullmatch(_PROSE, value)
+        return looks_like_a_password(value)
     return len(value) >= _MIN_SURE_LENGTH and not _only_repeats(name, value)
 
 
 def looks_like_a_password(value: str) -> bool:
     """Return whether it is more than words, as `hunter2` and `p@ssword` are."""
-    has_letters = re.search(r"[A-Za-z]{2}", value) is not None
-    if len(value) < MIN_PASSWORD_LENGTH or not has_letters or "\\" in value or not value.isascii():
+    is_typable = value.isascii() and "\\" not in value
+    has_letters = sum(map(str.isalpha, value)) >= _MIN_LETTERS
+    if len(value) < MIN_PASSWORD_LENGTH or not has_letters or not is_typable:
         return False
-    return is_scrambled(value) or not re.fullmatch(_PLAIN_WORDS, value)
+    return is_scrambled(value) or _has_odd_capitals(value) or not re.fullmatch(_PLAIN_WORDS, value)
+
+
+def _has_odd_capitals(value: str) -> bool:
+    """A name has one run of capitals beside its small letters, at most, as XMLHttpRequest does."""
+    return len(re.findall(r"[A-Z]{2}(?=[a-z])|[a-z][A-Z]{2,}$", value)) > 1
 
 
 def is_distinctive(value: str) -> bool:
     """Return whether a secret can be masked wherever it occurs. A test database's "postgres" cannot."""
     if MASK in value or not looks_like_a_password(value):
         return False
-    may_be_a_name = re.search(r"[_./:(]", value) is not None or re.search(r"\d", value) is None
-    return is_scrambled(value) or not may_be_a_name
+    return is_scrambled(value) or not re.fullmatch(_NAME_OR_PATH, value)
 
 
-def _is_one_random_word(value: str) -> bool:
-    return re.fullmatch(r"[\w+/=.~!@#$%^&*-]+", value, re.ASCII) is not None and (
-        is_scrambled(value) or _is_uuid(value)
-    )
+def _looks_like_a_key(value: str) -> bool:
+    if len(value) < MIN_KEY_LENGTH or not re.fullmatch(_KEY_CHARACTERS, value):
+        return False
+    return is_scrambled(value) or _is_uuid(value)
 
 
 def _is_uuid(value: str) -> bool:

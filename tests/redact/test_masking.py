@@ -115,7 +115,17 @@ def test_a_value_with_punctuation_goes_whole(template, pieces):
 
 @pytest.mark.parametrize(
     "template",
-    ["password={}", "password: {}", "DB_PASS: {}", "POSTGRES_PASSWORD: {}", 'ds.setPassword("{}")', "API_TOKEN={}"],
+    [
+        "password={}",
+        "password: {}",
+        "DB_PASS: {}",
+        "QUEUE_PASS={}",
+        "a;Pwd={};b=1",
+        "password:\n  {}",
+        "POSTGRES_PASSWORD: {}",
+        'ds.setPassword("{}")',
+        "API_TOKEN={}",
+    ],
 )
 def test_a_plain_word_after_a_sure_name(template):
     assert mask(template.format("sword" + "fish")) == template.format(MASK)
@@ -284,3 +294,10 @@ def test_at_most_one_line_in_ten_thousand_of_the_standard_library_changes():
             lines += text.count("\n")
             changed += sum(old != new for old, new in zip(text.split("\n"), mask(text).split("\n"), strict=True))
     assert lines > 100_000 and changed <= lines / 10_000
+
+
+@pytest.mark.parametrize(
+    "value", ["ADexvtUajBGmoBII", "xKqZwRtLpa", "4b1" + "9b3092b6698c1c484", "Winter" + ".522", "$summer" + "24"]
+)
+def test_a_value_that_is_more_than_words_after_a_likely_name(value):
+    assert mask(f"token: {value}") == f"token: {MASK}"
