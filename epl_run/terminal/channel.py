@@ -28,15 +28,36 @@ FLOOD_TURN_BYTES = 2_000_000
 # How long to wait for more of a flood, before looking whether the writer has caught up.
 FLOOD_LULL_SECONDS = 0.002
 
+# Up to this size, a few small writes to a pipe cost less than the thread that a large one may need.
+MAX_BYTES_IN_SMALL_WRITES = 4096
+
 _DESTINATION_IS_GONE = (errno.EPIPE, errno.EIO, errno.EBADF)
 
 
-def _write_to_pipe(descriptor: int, data: bytes) -> int:
+class _PipeWrite:
     """Write only what fits. A write that waits for a stopped pager would miss a signal that came just before it."""
-    try:
-        return os.pwritev(descriptor, [data], -1, os.RWF_NOWAIT)
-    except (AttributeError, NotImplementedError, OSError):  # it needs a recent Linux; other errors come again below
+
+    def __init__(self) -> None:
+        self._timed_write: Callable[[int, bytes], int] | None = None
+
+    def __call__(self, descriptor: int, data: bytes) -> int:
+        try:
+            return os.pwritev(descriptor, [data], -1, os.RWF_NOWAIT)
+        except BlockingIOError:
+            pass
+        except (AttributeError, NotImplementedError, OSError):  # it needs a recent Linux; other errors come again below
+            if len(data) > MAX_BYTES_IN_SMALL_WRITES:
+                with suppress(RuntimeError):  # no thread is to be had
+                    return self._write_large_piece(descriptor, data)
+        # This much always fits in a pipe that is ready. On macOS it is 512 bytes.
         return os.write(descriptor, data[: select.PIPE_BUF])
+
+    def _write_large_piece(self, descriptor: int, data: bytes) -> int:
+        if self._timed_write is None:
+            from epl_run.terminal.timed_write import TimedWrite
+
+            self._timed_write = TimedWrite()
+        return self._timed_write(descriptor, data)
 
 
 def _discard(stream: int, data: bytes) -> None:
@@ -58,7 +79,7 @@ class Channel:
         self.is_open = True
 
         leads_to_pipe = stat.S_ISFIFO(os.fstat(self.destination).st_mode)
-        self._write = _write_to_pipe if leads_to_pipe else os.write
+        self._write: Callable[[int, bytes], int] = _PipeWrite() if leads_to_pipe else os.write
 
         self.link: TerminalLink | None = None
         if os.isatty(self.destination):
@@ -92,6 +113,7 @@ class Channel:
 
         size = len(data)
         if self.link:
+            self.link.note_output(data)
             self.link.mirror_modes()
             if size >= FLOOD_BYTES:
                 size += self._relay_flood()
@@ -126,6 +148,8 @@ class Channel:
             while writer.backlog and size < FLOOD_TURN_BYTES and not writer.unwritten:
                 if part := self._read_burst():
                     self.sink(self.destination, part)
+                    if self.link:
+                        self.link.note_output(part)
                     writer.add(part)
                     size += len(part)
                 else:

@@ -24,6 +24,8 @@ _SIGNAL_BASE = 128
 
 # What Python may put in LC_CTYPE when it starts in the C locale.
 _COERCED_LOCALES = (b"C.UTF-8", b"C.utf8", b"UTF-8")
+# macOS files a crash report for a process that dies by one of these.
+_CRASH_SIGNALS = ("SIGABRT", "SIGBUS", "SIGEMT", "SIGFPE", "SIGILL", "SIGQUIT", "SIGSEGV", "SIGSYS", "SIGTRAP")
 # How much of a file's first line is looked at, to tell a script from a binary.
 _SCRIPT_SAMPLE_BYTES = 80
 
@@ -40,6 +42,16 @@ def plug_closed_streams() -> None:
 def open_streams() -> list[int]:
     """Return the standard descriptors that are not plugs."""
     return [descriptor for descriptor in _STANDARD_STREAMS if os.get_inheritable(descriptor)]
+
+
+def inherited_descriptors() -> list[int]:
+    """Return the other descriptors that epl was started with. Its own are closed on exec."""
+    inherited = []
+    for descriptor in _open_descriptors():
+        with suppress(OSError):  # the one that listed them has been closed
+            if descriptor not in _STANDARD_STREAMS and os.get_inheritable(descriptor):
+                inherited.append(descriptor)
+    return inherited
 
 
 def original_environment() -> dict[bytes, bytes]:
@@ -62,15 +74,31 @@ def _original_lc_ctype(environment: dict[bytes, bytes]) -> bytes | None:
         with open("/proc/self/environ", "rb") as file:
             entries = file.read().split(b"\0")
     except OSError:
-        # With no /proc, the UTF-8 mode that Python turns on in the same step gives it away.
-        if sys.flags.utf8_mode and b"PYTHONUTF8" not in environment:
-            return None
-        return environment[b"LC_CTYPE"]
+        return None if _python_set_lc_ctype(environment) else environment[b"LC_CTYPE"]
 
     for entry in entries:
         if entry.startswith(b"LC_CTYPE="):
             return entry.removeprefix(b"LC_CTYPE=")
     return None
+
+
+def _python_set_lc_ctype(environment: dict[bytes, bytes]) -> bool:
+    """Tell this with no /proc, as on macOS."""
+    if environment.get(b"LC_ALL") or environment.get(b"PYTHONCOERCECLOCALE") == b"0":
+        return False
+    if sys.version_info < (3, 15):
+        # The UTF-8 mode that Python turns on in the same step gives it away.
+        return bool(sys.flags.utf8_mode) and b"PYTHONUTF8" not in environment
+
+    # That mode is now always on, and only Python's C interface tells.
+    try:
+        import ctypes
+
+        get_setting = ctypes.pythonapi.PyConfig_Get
+        get_setting.restype = ctypes.py_object
+        return bool(get_setting(b"coerce_c_locale"))
+    except (ImportError, AttributeError, ValueError):
+        return False
 
 
 def undo_python_signals() -> None:
@@ -132,9 +160,24 @@ def _explain_failed_exec(path: str, error: OSError) -> tuple[int, str]:
 
 def end_as(status: int) -> NoReturn:
     """Exit with a status, or die by the signal that a negative one names."""
-    if status < 0:
+    if status < 0 and _would_file_crash_report(-status):
+        _name_signal(-status)
+    elif status < 0:
         _die_by_signal(-status)
     os._exit(shell_status(status))
+
+
+def _would_file_crash_report(number: int) -> bool:
+    """Such a report would blame Python for the command's crash."""
+    is_crash = any(number == getattr(signal, name, None) for name in _CRASH_SIGNALS)
+    return is_crash and sys.platform == "darwin"
+
+
+def _name_signal(number: int) -> None:
+    """Say "Segmentation fault", as the shell does only for a process that died by the signal."""
+    if os.isatty(STDERR):
+        with suppress(OSError):
+            os.write(STDERR, f"epl: {signal.strsignal(number)}\n".encode())
 
 
 def _die_by_signal(number: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import select
+import sys
 import termios
 import time
 from contextlib import suppress
@@ -15,7 +16,15 @@ CONTROL_CHARACTERS = 6
 
 # A key that has lain unread on the real terminal for this long is taken to be wanted on the pty.
 UNREAD_KEY_SECONDS = 0.15
+# The same for a line that follows a question. It waits longer, as a wrong guess takes a whole line from its reader.
+UNREAD_ANSWER_SECONDS = 0.5
 KEYS_READ_SIZE = 1024
+
+# How much of the end of the output is kept, to tell whether it asks something.
+_LAST_OUTPUT_BYTES = 200
+_COLOUR = rb"\x1b\[[0-9;?]*[A-Za-z]"
+# "Name:", "sql>" and "Go on? [y/N] " with the cursor still on their line, or a question mark on any last line.
+_END_OF_QUESTION = rb"(?:[:>] *|[\])] +|\?\s*)\Z"
 
 
 def in_foreground() -> bool:
@@ -40,6 +49,16 @@ def _is_in_background(terminal: int) -> bool:
 def _has_unread_input(terminal: int) -> bool:
     readable, _, _ = select.select([terminal], [], [], 0)
     return bool(readable)
+
+
+def _can_see_blocked_readers() -> bool:
+    return sys.platform == "linux"
+
+
+def _ends_in_question(output: bytes) -> bool:
+    import re  # not at the top, as a passing run loads this module
+
+    return re.search(_END_OF_QUESTION, re.sub(_COLOUR, b"", output)) is not None
 
 
 def _reopen_non_blocking(terminal: int) -> int:
@@ -78,7 +97,17 @@ class TerminalLink:
 
         self.key_waiting_since: float | None = None
         self.has_moved_keys = False  # since the modes last changed
+        self.last_output = b""  # since keys were last moved
+        self.line_waiting_since: float | None = None
+        self.line_is_typed_ahead = False  # whether the waiting line came before some of the output
         self.copy_size()
+
+    def note_output(self, data: bytes) -> None:
+        """Call this before the user can see the output."""
+        if _can_see_blocked_readers():
+            return
+        self.last_output = (self.last_output + data[-_LAST_OUTPUT_BYTES:])[-_LAST_OUTPUT_BYTES:]
+        self.line_is_typed_ahead = _has_unread_input(self.terminal)
 
     def copy_size(self) -> bool:
         """Give the pty the real terminal's size, and return whether that changed it."""
@@ -121,7 +150,8 @@ class TerminalLink:
         with suppress(OSError):
             if _is_in_background(self.terminal) or not _has_unread_input(self.terminal):
                 self.key_waiting_since = None
-            elif self._pty_has_blocked_reader() or self._pty_probably_has_reader():
+                self.line_waiting_since = None
+            elif self._pty_has_blocked_reader() or self._pty_probably_has_reader() or self._answer_lies_unread():
                 self._move_waiting_keys()
 
     def _move_waiting_keys(self) -> None:
@@ -132,6 +162,8 @@ class TerminalLink:
         finally:
             os.close(keyboard)
         self.key_waiting_since = None
+        self.line_waiting_since = None
+        self.last_output = b""
         self.has_moved_keys = True
 
     def _pty_has_blocked_reader(self) -> bool:
@@ -157,3 +189,12 @@ class TerminalLink:
         if self.has_moved_keys:
             return True
         return time.monotonic() - self.key_waiting_since >= UNREAD_KEY_SECONDS
+
+    def _answer_lies_unread(self) -> bool:
+        """Return whether the command asked something, and has left the line that was typed since on the terminal."""
+        if not self.last_output or self.line_is_typed_ahead or _has_unread_input(self.slave):
+            return False
+        if self.line_waiting_since is None:
+            self.line_waiting_since = time.monotonic()
+        has_waited = time.monotonic() - self.line_waiting_since >= UNREAD_ANSWER_SECONDS
+        return has_waited and _ends_in_question(self.last_output)
