@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import time
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -18,8 +17,6 @@ from epl_run.terminal.own_terminal import OwnTerminalJob
 from epl_run.views import waiting
 from epl_run.views.text import DIM, one_line, styled, tell
 
-# How long a run that a save has cut short gets to end by itself.
-GRACE_SECONDS = 2.0
 # How long to wait for a change: briefly while some are settling, and longer while there are none.
 SETTLING_WAIT_SECONDS = 0.05
 IDLE_WAIT_SECONDS = 2
@@ -58,12 +55,11 @@ class _Run:
         self.recorder = Recorder(argv, options)
         saves.run_started()
         environment = marked_as_recorded(launch.original_environment())
-        self.job = OwnTerminalJob(argv, environment, self._sink, takes_input=False)
+        self.job = OwnTerminalJob(argv, environment, self._sink, takes_input=False, has_keeper=True)
 
     def wait(self) -> list[str]:
         """Wait for the run, and return the saves that ended it, if any did."""
         status = self.job.wait(self._end_at_a_save())
-        self.job.signal_group(signal.SIGKILL)
         self.saves.run_ended()
         if self.job.interrupted:
             raise KeyboardInterrupt
@@ -86,11 +82,7 @@ class _Run:
             self.saved = self.saves.take()
             yield True
         if self.saved:
-            self.job.signal_group(signal.SIGTERM)
-        deadline = time.monotonic() + GRACE_SECONDS
-        while time.monotonic() < deadline:
-            yield True
-        self.job.signal_group(signal.SIGKILL)
+            self.job.signal_group(signal.SIGTERM)  # its keeper kills whatever outlasts the grace period
 
 
 def _say(message: str) -> None:

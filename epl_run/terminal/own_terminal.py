@@ -12,7 +12,7 @@ from functools import partial
 
 from ptyprocess import PtyProcess
 
-from epl_run.terminal import launch
+from epl_run.terminal import keeper, launch, sessions
 from epl_run.terminal.channel import DRAIN_LIMIT, READ_SIZE, Sink
 from epl_run.terminal.launch import STDERR, STDIN, STDOUT
 from epl_run.terminal.link import KEYS_READ_SIZE, OUTPUT_FLAGS, in_foreground
@@ -29,12 +29,24 @@ _HANDLED_SIGNALS = (*PASSED_ON, signal.SIGWINCH)
 
 
 class OwnTerminalJob:
-    """A running command. Creating the job starts the command, and raises only if the command has not started."""
+    """A running command. Creating the job starts the command, and raises only if the command has not started.
+
+    With a keeper, the job ends only once all that the command started has: see keeper.py.
+    """
 
     def __init__(
-        self, argv: list[str], environment: dict[bytes, bytes], sink: Sink, *, takes_input: bool = True
+        self,
+        argv: list[str],
+        environment: dict[bytes, bytes],
+        sink: Sink,
+        *,
+        takes_input: bool = True,
+        has_keeper: bool = False,
     ) -> None:
         self.sink = sink
+        self.has_keeper = has_keeper
+        # These are input too, as in `cat <(ls)`.
+        self.passed_descriptors = launch.inherited_descriptors() if takes_input else []
         self.has_keyboard = takes_input and os.isatty(STDIN) and in_foreground()
         self.reads_input = takes_input and self._may_read_stdin()
         self.pending_input = b""
@@ -59,13 +71,16 @@ class OwnTerminalJob:
 
     def _spawn(self, argv: list[str], environment: dict[bytes, bytes]) -> PtyProcess:
         keyboard_modes = termios.tcgetattr(STDIN) if self.has_keyboard else None
-        prepare_child = partial(_prepare_child, keyboard_modes, output_is_terminal=os.isatty(STDOUT))
+        prepare_child = partial(
+            _prepare_child, keyboard_modes, output_is_terminal=os.isatty(STDOUT), has_keeper=self.has_keeper
+        )
         spawn = partial(
             PtyProcess.spawn,
             env=environment,
             echo=self.has_keyboard,
             preexec_fn=prepare_child,
             dimensions=_terminal_size(),
+            pass_fds=self.passed_descriptors,
         )
         try:
             return spawn(argv)
@@ -93,9 +108,8 @@ class OwnTerminalJob:
         return self.status
 
     def signal_group(self, number: int) -> None:
-        """Send a signal to the command and to everything that it started in its process group."""
-        with suppress(OSError):
-            os.killpg(self.process.pid, number)
+        """Send a signal to the command and to everything that it started in its process group, or to its keeper."""
+        sessions.signal_group(self.process.pid, number)
 
     def _relay(self, chores: Iterator[object]) -> None:
         has_chores = True
@@ -221,8 +235,10 @@ class OwnTerminalJob:
                 termios.tcsetattr(STDIN, termios.TCSADRAIN, saved_modes)
 
 
-def _prepare_child(keyboard_modes: "termios._AttrReturn | None", *, output_is_terminal: bool) -> None:
+def _prepare_child(keyboard_modes: "termios._AttrReturn | None", *, output_is_terminal: bool, has_keeper: bool) -> None:
     """Set the signals and the new terminal's modes. This runs in the forked child, whose stdin is that terminal."""
+    if has_keeper:
+        keeper.split_off_command()
     launch.undo_python_signals()
     for number in _HANDLED_SIGNALS:
         if callable(signal.getsignal(number)):

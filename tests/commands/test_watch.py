@@ -1,6 +1,8 @@
 import signal
 import time
 
+import pytest
+
 from support import BROKEN, EPL, MENDED, until
 
 
@@ -40,3 +42,35 @@ def test_a_save_ends_the_previous_runs_whole_group(sandbox):
     screen.finish()
     until(lambda: not sandbox.processes(), "everything to end")
     assert project.ask("status") == []
+
+
+SERVER = "trap 'sleep 0.3 && echo tidied && echo done >>../tidied; exit' TERM INT HUP; sleep 99 & echo up; wait\n"
+
+
+@pytest.mark.parametrize(
+    "command", [("sh", "-c", "sh server.sh; true"), ("make",), ("bash", "-mc", "sh server.sh & wait")]
+)
+def test_a_grandchild_gets_time_to_clean_up_after_a_save(sandbox, command):
+    project = sandbox.project(files={"a.txt": "", "server.sh": SERVER, "Makefile": "all:\n\t@sh server.sh; true\n"})
+    screen = project.terminal(EPL, "watch", "--", *command)
+    screen.expect("up")
+    project.write({"a.txt": "1"})
+    assert "tidied" in screen.expect("changed; running")
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_grandchild_gets_time_to_clean_up_when_watch_is_ended(sandbox, name):
+    project = sandbox.project(files={"server.sh": SERVER.replace("echo tidied && ", "")})
+    screen = project.terminal(EPL, "watch", "--", "sh", "-c", "sh server.sh 2>/dev/null; true")
+    screen.expect("up")
+    screen.job.send_signal(signal.Signals[name])
+    screen.finish()
+    until(lambda: not sandbox.processes(), "everything to end")
+    assert project.read("../tidied") == "done\n"
+
+
+def test_what_a_finished_run_left_running_gets_time_to_clean_up(sandbox):
+    project = sandbox.project(files={"server.sh": SERVER.replace("echo up", "touch ../up")})
+    script = "sh server.sh & until [ -e ../up ]; do sleep 0.05; done; exit 3"
+    screen = project.terminal(EPL, "watch", "--", "sh", "-c", script)
+    assert "tidied" in screen.expect("failed with status 3")

@@ -108,3 +108,10 @@ def test_ctrl_c_is_not_an_error_even_if_the_command_reports_one(sandbox):
     screen.type("\x03")
     assert screen.finish() == 2
     assert project.ask("status") == []
+
+
+def test_tty_keeps_inherited_descriptors_and_adds_none(sandbox):
+    project = sandbox.project()
+    assert project.sh("epl run --tty -- cat <(echo hi)") == "hi\n"
+    listing = "sh -c 'ls -1 /proc/$$/fd; true' 7>seven"
+    assert project.sh(f"epl run --tty -- {listing}") == project.sh(listing)
