@@ -13,6 +13,7 @@ from epl_run.options.flags import add_json
 from epl_run.problems import BadUsage
 from epl_run.repair import minimize
 from epl_run.store.opening import open_store
+from epl_run.terminal.tidy_ending import tidy_ending
 from epl_run.views import as_json
 from epl_run.views import minimize as view
 
@@ -32,7 +33,7 @@ def execute(options: argparse.Namespace) -> None:
     store = open_store()
     pattern, fix = proving.choose_fix(store, options.id)
     experiment = proving.experiment_for(store, pattern, fix)
-    with view.progress(fix, options.max_runs) as advance:
+    with tidy_ending(), view.progress(fix, options.max_runs) as advance:
         proof = minimize.prove(experiment, options.max_runs, seconds, advance)
     pattern, fix = proving.save_proven(store, pattern, fix, proof)
 

@@ -19,6 +19,7 @@ from epl_run.store import cycles, last_failure
 from epl_run.store.opening import open_store, store_of
 from epl_run.store.patterns import PatternStore
 from epl_run.store.setbacks import Trial
+from epl_run.terminal.tidy_ending import tidy_ending
 from epl_run.views import screen
 from epl_run.views.text import one_line
 
@@ -34,12 +35,13 @@ def verify(project: Project, failed: Run, chosen: Suggestion, applied: Workspace
     """`applied` is the patch that was written, or None if the fix was made by its commands alone."""
     cycle = cycles.of_failure(project, failed)
     was_credited = cycle is not None and chosen.fix.uid in cycle.credited
-    try:
-        errors = _run_again(failed)
-    except BaseException:
-        if applied:
-            _roll_back(project)
-        raise
+    with tidy_ending():
+        try:
+            errors = _run_again(failed)
+        except BaseException:
+            if applied:
+                _roll_back(project)
+            raise
     store = store_of(chosen.pattern.id, project, open_store())
     if objection := _objection(errors, failed, chosen, applied):
         outcome = "the fix did not help"

@@ -1,7 +1,6 @@
 """Find which of a cycle's edits matter, by trying subsets in a scratch copy."""
 
 import math
-import tempfile
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from epl_run.project import Project
 from epl_run.records import diffs
 from epl_run.repair import exact
 from epl_run.repair.scratch import Scratch
+from epl_run.repair.scratch_folder import scratch_folder
 from epl_run.repair.workspace import Declined, File, Workspace, as_content
 
 Passes = Callable[[list[Edit]], bool]
@@ -69,7 +69,7 @@ def _change_of(patch: diffs.FilePatch, workspace: Workspace, reverted: dict[str,
 def prove(experiment: Experiment, max_runs: int, seconds: float, advance: Callable[[int], None]) -> Proof:
     """Find the edits that are needed. A run may take `seconds`, and `advance` is told of each."""
     all_edits = experiment.candidates + experiment.always_applied
-    with tempfile.TemporaryDirectory(prefix="epl-", ignore_cleanup_errors=True) as folder:
+    with scratch_folder() as folder:
         scratch = Scratch(experiment.project, folder, experiment.fix, all_edits, seconds)
 
         def run_with(chosen: list[Edit]) -> bool:

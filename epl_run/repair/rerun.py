@@ -2,7 +2,6 @@
 
 import os
 import select
-import signal
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -11,12 +10,16 @@ from contextlib import suppress
 from epl_run import redact
 from epl_run.problems import Problem
 from epl_run.system import context
+from epl_run.terminal import sessions
 from epl_run.terminal.launch import NOT_FOUND
 
 _STDOUT = 1
 _READ_BYTES = 65536
 _OUTPUT_WAIT_SECONDS = 0.05
 _PAUSE_SECONDS = 0.01
+# A shell finds and starts the command as it did when it was typed. It first writes its own Unix session to what it
+# has as stdin: if epl did that, it could be killed in between.
+_STARTER = 'echo $$ >&0; exec "$@" </dev/null'
 
 
 def check_runnable(command: Sequence[str]) -> None:
@@ -26,30 +29,38 @@ def check_runnable(command: Sequence[str]) -> None:
         raise Problem("the command held a secret, which was not stored, so it cannot be run again")
 
 
-def run_hidden(command: Sequence[str], cwd: str, sink: Callable[[int, bytes], None], seconds: float) -> int | None:
+def run_hidden(
+    command: Sequence[str],
+    cwd: str,
+    sink: Callable[[int, bytes], None],
+    seconds: float,
+    session_notes: int | None = None,
+) -> int | None:
     """Return the command's status, or None if it ran out of time. Nothing that it started is left running.
 
-    `sink` gets both of its streams, as if they were all stdout.
+    `sink` gets both of its streams, as if they were all stdout. The descriptor `session_notes` gets a line with
+    the command's Unix session, and an empty line once that has ended.
     """
     try:
-        job = _start(command, cwd)
+        job = _start(command, cwd, session_notes)
     except OSError:
         return NOT_FOUND
     with job:
         try:
             return _read_until_exit(job, sink, seconds)
         finally:
-            with suppress(OSError):
-                os.killpg(job.pid, signal.SIGKILL)
+            sessions.end(job.pid)
+            if session_notes is not None:
+                with suppress(OSError):
+                    os.write(session_notes, b"\n")
 
 
-def _start(command: Sequence[str], cwd: str) -> subprocess.Popen[bytes]:
-    # Through a shell, so that the command is found and started as it was when it was typed.
+def _start(command: Sequence[str], cwd: str, session_notes: int | None) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        ["/bin/sh", "-c", 'exec "$@"', "sh", *command],
+        ["/bin/sh", "-c", _STARTER, "sh", *command],
         cwd=cwd,
         env={**context.environment(), "EPL_DISABLE": "1", "PWD": cwd},
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.DEVNULL if session_notes is None else session_notes,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         start_new_session=True,

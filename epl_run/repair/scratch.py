@@ -11,28 +11,38 @@ from epl_run.model import Fix
 from epl_run.problems import Problem
 from epl_run.project import Project, is_too_wide
 from epl_run.repair import rerun
+from epl_run.repair.relocation import MAX_REWRITTEN_BYTES, Relocation
+from epl_run.repair.scratch_folder import ScratchFolder
 from epl_run.repair.workspace import File
 from epl_run.repair.writing import put
 from epl_run.syntax import languages
+from epl_run.system import context
 
 MAX_COPY_BYTES = 2_000_000_000
+# With these, `cd -` or `cd NAME` could leave the copy.
+_DROPPED_VARIABLES = ("OLDPWD", "CDPATH")
 
 
 class Scratch:
-    """The copy is made inside `folder`, which the caller removes. `edits` are all that may be taken back."""
+    """The copy is made inside `folder`. `edits` are all that may be taken back."""
 
-    def __init__(self, project: Project, folder: str, fix: Fix, edits: list[Edit], seconds: float) -> None:
+    def __init__(self, project: Project, folder: ScratchFolder, fix: Fix, edits: list[Edit], seconds: float) -> None:
         if is_too_wide(project.root):
             raise Problem("a home folder is not copied; minimize needs a project")
         self.real = project
-        self.copy = Project(os.path.join(os.path.realpath(folder), project.name))
+        self.copy = Project(os.path.join(folder.path, project.name))
         self.changes = list(dict.fromkeys(edit.change for edit in edits))
         self.seconds = seconds
-        self.command = [word.replace(f"{project.root}/", f"{self.copy.root}/") for word in fix.command]
+        self.session_notes = folder.session_notes
         self.cwd = self.copy.path(fix.folder).rstrip("/")
 
-        _copy_tree(self.real, self.copy)
-        _redirect_links(self.real, self.copy)
+        # The command and the environment come first, as they show the spellings to look for in files.
+        self.relocation = Relocation(self.real, self.copy)
+        self.command = [self.relocation.in_text(word) for word in fix.command]
+        self.environment = _environment_in_copy(self.relocation, self.cwd)
+        _copy_tree(self.real, self.copy, self.relocation)
+        _redirect_links(self.copy, self.relocation)
+        self.relocation.check_keeps_out(self.command, self.cwd, self.environment)
         self.original_paths = _paths_in(self.copy)
 
     def passes(self, chosen: list[Edit]) -> bool:
@@ -41,7 +51,8 @@ class Scratch:
         for change in self.changes:
             edits_of_file = [edit for edit in chosen if edit.change is change]
             self._write(change, edits_of_file)
-        status = rerun.run_hidden(self.command, self.cwd, _discard_output, self.seconds)
+        with context.acting_in(self.cwd, self.environment):
+            status = rerun.run_hidden(self.command, self.cwd, _discard_output, self.seconds, self.session_notes)
         return status == 0
 
     def _reset(self) -> None:
@@ -57,10 +68,9 @@ class Scratch:
         source = self.real.path(path)
         if os.path.islink(source) or not os.path.isfile(source):
             return
+        _copy_file(source, self.copy.path(path), self.relocation)
         if languages.of_file(path) or kinds.is_config(path):
-            shutil.copy(source, self.copy.path(path))  # with a new time, so that a build tool looks at it again
-        else:
-            shutil.copy2(source, self.copy.path(path))
+            os.utime(self.copy.path(path))  # so that a build tool looks at it again
 
     def _write(self, change: FileChange, chosen: list[Edit]) -> None:
         """Write one file as it was before the fix, but for the chosen edits."""
@@ -73,7 +83,16 @@ class Scratch:
         else:
             path, content = change.old_path, change.before
         if content:
-            put(self.copy, path, File(_bytes_with(change, chosen), content.mode & 0o777))
+            data = self.relocation.in_file(_bytes_with(change, chosen))
+            put(self.copy, path, File(data, content.mode & 0o777))
+
+
+def _environment_in_copy(relocation: Relocation, cwd: str) -> dict[str, str]:
+    environment = {}
+    for name, value in context.environment().items():
+        if name not in _DROPPED_VARIABLES:
+            environment[name] = relocation.in_text(value)
+    return environment | {"PWD": cwd}
 
 
 def _bytes_with(change: FileChange, chosen: list[Edit]) -> bytes:
@@ -96,7 +115,16 @@ def _paths_in(project: Project) -> set[str]:
     return paths
 
 
-def _copy_tree(real: Project, copy: Project) -> None:
+def _copy_file(source: str, target: str, relocation: Relocation) -> None:
+    if os.path.getsize(source) > MAX_REWRITTEN_BYTES:
+        shutil.copy2(source, target)
+        return
+    with open(source, "rb") as original, open(target, "wb") as copied:
+        copied.write(relocation.in_file(original.read()))
+    shutil.copystat(source, target)
+
+
+def _copy_tree(real: Project, copy: Project, relocation: Relocation) -> None:
     bytes_copied = 0
 
     def copy_within_limit(source: str, target: str) -> None:
@@ -104,7 +132,7 @@ def _copy_tree(real: Project, copy: Project) -> None:
         bytes_copied += os.path.getsize(source)
         if bytes_copied > MAX_COPY_BYTES:
             raise Problem(f"the project is larger than the {MAX_COPY_BYTES // 10**9} GB that minimize will copy")
-        shutil.copy2(source, target)
+        _copy_file(source, target, relocation)
 
     def left_out(folder: str, names: list[str]) -> list[str]:
         return [name for name in names if not _is_copied(f"{folder}/{name}")]
@@ -120,21 +148,20 @@ def _is_copied(path: str) -> bool:
     return is_ordinary and os.access(path, os.R_OK)
 
 
-def _redirect_links(real: Project, copy: Project) -> None:
+def _redirect_links(copy: Project, relocation: Relocation) -> None:
     """Point links at the copy where they lead into the real tree, as they would let the command write there."""
     for folder, subfolders, names in os.walk(copy.root):
         for name in subfolders + names:
             path = f"{folder}/{name}"
-            if target := _target_inside(real, path):
+            if os.path.islink(path) and (target := _new_target(path, relocation)):
                 os.unlink(path)
-                os.symlink(copy.path(target), path)
+                os.symlink(target, path)
 
 
-def _target_inside(project: Project, path: str) -> str | None:
-    """Return where in the project an absolute link leads, or None for any other file."""
-    if not os.path.islink(path):
-        return None
-    target = os.readlink(path)
-    if not os.path.isabs(target):
-        return None
-    return project.relative(target)
+def _new_target(link: str, relocation: Relocation) -> str | None:
+    target = os.readlink(link)
+    rewritten = relocation.in_text(target)
+    if rewritten != target:
+        return rewritten
+    # A relative link may climb out of the copy, and down into the project.
+    return relocation.in_copy(link)
