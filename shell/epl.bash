@@ -9,7 +9,7 @@ __epl_usual='bandit cargo clang clang++ cmake ctest eslint flake8 g++ gcc gmake 
 __epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
 __epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
 
-export EPL_HOOK=bash-2
+export EPL_HOOK=bash-3
 __epl_bin=${EPL_BIN:-epl}
 __epl_wanted=" ${EPL_WRAP-$__epl_usual} "
 __epl_wrapped=${__epl_wrapped:- }
@@ -19,6 +19,12 @@ __epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
 __epl_runs='' __epl_saved=''
 # How the prompt commands share history, and which prompt commands that was found out for.
 __epl_sharing='' __epl_sharing_of=unknown
+# Whether history was off at the last prompt, and whether this shell is known to have run a hidden line.
+__epl_history_off='' __epl_has_hidden=${__epl_has_hidden-}
+# The running command as it was written, and the status of whatever ran before it.
+__epl_written='' __epl_before=''
+# The last entry of history, followed by each wrapped command that has run for it.
+__epl_shown=''
 # In PS0, this fills __epl_saved just before a line runs, and shows nothing.
 # shellcheck disable=SC2016,SC2034
 __epl_empty='' __epl_saver='${__epl_empty+${__epl_empty/x/${__epl_saved:=$(__epl_history)}}}'
@@ -31,8 +37,18 @@ function __epl_find {
     builtin type -P epl >/dev/null
 }
 
+# Run a program. In bash 3.2, `set -e` would end the shell when `command` fails, even before `||` or after `if`.
+function __epl_call {
+    local options=$- status=0
+    set +e
+    command "$@" || status=$?
+    [[ $options != *e* ]] || set -e
+    return "$status"
+}
+
 function __epl_run {
-    local before=$? status=0
+    local before=${__epl_before:-$?} status=0 # a function that an earlier hook made leaves it in $?
+    __epl_before=''
     __epl_launch "$before" "$@" || status=$?
     __epl_runs="$__epl_runs $1:$status"
     # A failure may have opened a cycle, and by the next prompt history may hold other terminals' lines.
@@ -42,14 +58,24 @@ function __epl_run {
 
 # Takes the status of whatever ran last, and then the command.
 function __epl_launch {
-    local before=$1 pending options=$- status=0 __epl_line
+    local before=$1 pending options=$- status=0 __epl_line __epl_seen
     shift
     # Completion, startup files and prompt themes ask tools about themselves.
     if [[ ${EPL_DISABLE:-0} != 0 || -n ${COMP_LINE-} || ${2-} == --version || "$1 ${2-}" == 'go version' ]] ||
         [[ -z ${__epl_prompted-} && ${#BASH_SOURCE[@]} -gt 3 ]] ||
         ! builtin type -P -- "$1" >/dev/null || ! __epl_find; then
-        command "$@"
+        __epl_call "$@"
         return
+    fi
+    __epl_seen=$(__epl_history) # a subshell
+    if __epl_is_hidden "$@"; then
+        local -x EPL_HIDDEN=1 # for any epl that the command starts
+        __epl_call "$@"
+        return
+    fi
+    if __epl_may_have_hidden; then
+        local -x EPL_SHOWN_NAMES
+        __epl_find_shown_names
     fi
     # epl removes this file as it starts the command. If it is still there, epl is broken.
     pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
@@ -59,22 +85,117 @@ function __epl_launch {
     if __epl_shares_its_line; then
         __epl_with_line "$before" "$pending" run -- "$@" || status=$?
     else
-        EPL_PENDING=$pending command "$__epl_bin" run -- "$@" || status=$?
+        local -x EPL_PENDING=$pending
+        __epl_call "$__epl_bin" run -- "$@" || status=$?
     fi
     if [[ -n $pending && -O $pending && $status -lt 128 ]]; then
         command rm -f -- "$pending"
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
-        command "$@"
+        builtin unset EPL_PENDING EPL_SHOWN_NAMES
+        __epl_call "$@"
         return
     fi
     return "$status"
+}
+
+# What `epl` runs. An `epl run` or `epl watch` that is typed out cannot see the line for itself.
+function __epl_typed_out {
+    local __epl_seen
+    if [[ ${1-} == run || ${1-} == watch ]]; then
+        __epl_seen=$(__epl_history) # a subshell
+        if __epl_is_hidden epl "$@"; then
+            local -x EPL_HIDDEN=1
+        elif __epl_may_have_hidden; then
+            local -x EPL_SHOWN_NAMES
+            __epl_find_shown_names
+        fi
+    fi
+    __epl_call epl "$@"
+}
+
+# Tell whether a command is on a hidden line: one that starts with a space, or that history was told to leave out.
+# __epl_seen holds what __epl_history printed.
+function __epl_is_hidden {
+    local last=${__epl_seen#*$'\037'} written=$__epl_written
+    local entry=${last#*[0-9][ *] } mark=$'\037'$written$'\036'$*$'\037'
+    __epl_written=''
+    [[ -n ${__epl_prompted-} ]] || return 1
+    if [[ -n $__epl_history_off || -z $last || $entry == ' '* ]]; then
+        __epl_has_hidden=1
+        return 0
+    fi
+    __epl_history_hides || return 1
+
+    [[ $__epl_shown == "$entry"$'\037'* ]] || __epl_shown=$entry$'\037'
+    if ! __epl_was_added "$__epl_seen"; then
+        # History also leaves out a line that repeats the last, and bash does not say which reason it had.
+        __epl_may_be_last_entry "$last" || return 0
+        [[ $__epl_shown == *"$mark"* ]] || __epl_line_holds "$entry" "$written" || return 0
+    fi
+    # A loop may run thousands of commands.
+    if [[ $__epl_shown != *"$mark"* && ${#__epl_shown} -lt 8000 ]]; then __epl_shown+=$mark; fi
+    return 1
+}
+
+# Tell whether history is set to leave out more than repeats.
+function __epl_history_hides {
+    [[ ${HISTCONTROL-} == *ignorespace* || ${HISTCONTROL-} == *ignoreboth* || -n ${HISTIGNORE-} ]]
+}
+
+# Tell whether a line that does not count as added may still be this last entry: as a repeat, or as a command of
+# several lines, of which only the first counts.
+function __epl_may_be_last_entry {
+    local number
+    [[ ${HISTCONTROL-} == *dups* || ${HISTCONTROL-} == *ignoreboth* || ${HISTIGNORE-} == *'&'* ]] && return 0
+    __epl_number_of "$1"
+    [[ $number != "$__epl_number" ]]
+}
+
+# Tell whether a line holds a command, whole. The command is as bash prints it, with its alias expanded.
+function __epl_line_holds {
+    local line=$1 first=${1%% *} plain wanted
+    [[ -n $2 ]] || return 1
+    if [[ ${BASH_VERSINFO[0]} -ge 4 && -n $first && -n ${BASH_ALIASES[$first]-} ]]; then
+        line=${BASH_ALIASES[$first]}${line#"$first"}
+    fi
+    __epl_make_plain "$2"
+    wanted=$plain
+    __epl_make_plain "$line"
+    [[ " $plain; " == *" $wanted; "* ]]
+}
+
+# Set `plain` to a text with one spelling for each redirection, and " ; " for each operator, "&" included.
+function __epl_make_plain {
+    plain=${1//'|&'/ 2>;1|}
+    plain=${plain//' 1>'/ >}
+    plain=${plain//[<>]/ > }
+    plain=${plain//[;&|()\`$'\n']/ ; }
+    plain=${plain//$'\t'/ }
+    plain="$plain "
+    while [[ $plain == *'  '* ]]; do plain=${plain//  / }; done
+}
+
+# Tell whether a hidden line may have set a variable in this shell.
+function __epl_may_have_hidden {
+    [[ -n ${__epl_prompted-} ]] && { [[ -n $__epl_has_hidden ]] || __epl_history_hides; }
+}
+
+# Set EPL_SHOWN_NAMES to the variables that the running line assigns. epl stores the value of no other.
+function __epl_find_shown_names {
+    local rest=${__epl_seen#*$'\037'} before
+    rest=${rest:0:1000} # bash takes time by the square of the length
+    EPL_SHOWN_NAMES=''
+    while [[ $rest == *=* ]]; do
+        before=${rest%%=*} rest=${rest#*=}
+        EPL_SHOWN_NAMES+=" ${before##*[!A-Za-z0-9_]}"
+    done
 }
 
 # Tell whether a cycle is open, and the running command was typed on a line with others. If so, set __epl_line.
 function __epl_shares_its_line {
     # Any deeper, and a function or a sourced file has called the command.
     [[ ${#FUNCNAME[@]} == 4 && -o history ]] && __epl_open_cycle "$PWD" || return 1
-    __epl_own_line "$(__epl_history)" || return 1 # a subshell
+    __epl_own_line "$__epl_seen" || return 1
     [[ $__epl_line == *[\;$'\n']* || $__epl_line == *'&&'* || $__epl_line == *'||'* ]]
 }
 
@@ -90,7 +211,15 @@ function __epl_sync {
 
 function __epl_define {
     [[ $1 != *[!A-Za-z0-9_.+-]* && $1 != epl ]] && ! builtin declare -F -- "$1" || return 1
-    builtin eval "function $1 { __epl_run $1 \"\$@\"; }" && __epl_wrapped="$__epl_wrapped$1 "
+    __epl_make_function "$1" "__epl_run $1" && __epl_wrapped="$__epl_wrapped$1 "
+}
+
+# Takes a name, and what it is to call. Only `for` can read BASH_COMMAND while that is still the caller's command.
+# The call stays outside that loop, since bash treats Ctrl-C and Ctrl-Z differently inside one.
+function __epl_make_function {
+    # shellcheck disable=SC2016
+    local look='for __epl_written in "$BASH_COMMAND"; do __epl_before=$?; done'
+    builtin eval "function $1 { $look; $2 \"\$@\"; }"
 }
 
 function __epl_undefine {
@@ -249,9 +378,7 @@ function __epl_own_line {
     # Of several pasted lines only the last is known here, and the others may have changed the folder.
     if [[ $lines != 1 ]]; then __epl_folder=''; fi
     # A line that history left out repeats the last entry, unless there are other reasons to leave one out.
-    if [[ ${HISTCONTROL-} == *ignorespace* || ${HISTCONTROL-} == *ignoreboth* || -n ${HISTIGNORE-} ]]; then
-        __epl_was_added "$1"
-    fi
+    if __epl_history_hides; then __epl_was_added "$1"; fi
 }
 
 # Pasted lines run with no prompt between them. Given how many entries are new and how many lines ran, set
@@ -315,14 +442,18 @@ function __epl_prompt {
     __epl_join_preexec
     if [[ ${EPL_DISABLE:-0} == 0 && -o history ]]; then
         __epl_count_lines
-        __epl_after_line "$status"
+        # After a hidden `set -o history`, the last entry is an older line.
+        [[ -n $__epl_history_off ]] || __epl_after_line "$status"
         __epl_number_of "$entry"
         # Before bash 5.1, a prompt command sees no true HISTCMD.
         if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 51 && -n ${HISTCMD-} ]]; then number=$((HISTCMD - 1)); fi
     fi
+    if [[ -n $__epl_history_off || ${entry#*[0-9][ *] } == ' '* ]]; then __epl_has_hidden=1; fi
+    if [[ -o history ]]; then __epl_history_off=''; else __epl_history_off=1; fi
     __epl_prepare_saver
     __epl_sync
     __epl_folder=$PWD __epl_count=$count __epl_number=$number __epl_entry=$entry __epl_runs='' __epl_saved=''
+    __epl_written='' __epl_before=''
     return "$status"
 }
 
@@ -370,7 +501,8 @@ function __epl_with_line {
     # Not in front of the command, where `jobs` would list them.
     local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$status
     local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_WRAPPED=$__epl_wrapped EPL_LINE_ALIASES=$aliases
-    EPL_PENDING=$pending command "$__epl_bin" "$@"
+    local -x EPL_PENDING=$pending
+    __epl_call "$__epl_bin" "$@"
 }
 
 function __epl_complete {
@@ -393,6 +525,10 @@ function __epl_complete {
 }
 
 builtin complete -o default -F __epl_complete epl
+builtin declare -F epl >/dev/null || __epl_make_function epl __epl_typed_out
+# A hidden line may have opened this shell, whose own lines are judged afresh.
+if [[ -n ${EPL_HIDDEN-}${EPL_SHOWN_NAMES+set} ]]; then __epl_has_hidden=1; fi
+builtin unset EPL_HIDDEN EPL_SHOWN_NAMES
 __epl_sync
 
 if [[ "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" == *__epl_prompt* ]]; then

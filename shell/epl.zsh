@@ -8,12 +8,14 @@ __epl_usual='bandit cargo clang clang++ cmake ctest eslint flake8 g++ gcc gmake 
 __epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
 __epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
 
-export EPL_HOOK=zsh-2
+export EPL_HOOK=zsh-3
 typeset -g __epl_bin=${EPL_BIN:-epl}
 # The line that is running, as typed and with aliases expanded, and the folder in which it was entered.
 typeset -g __epl_line= __epl_expanded= __epl_folder=
 # The wrapped commands of that line that have ended, each as NAME:STATUS.
 typeset -g __epl_runs=
+# Whether a hidden line has run, in this shell or in the one that opened it.
+typeset -g __epl_has_hidden=${__epl_has_hidden-}${EPL_HIDDEN-}${EPL_SHOWN_NAMES+1}
 typeset -gaU __epl_wanted __epl_wrapped
 typeset -ga precmd_functions preexec_functions
 __epl_wanted=(${=EPL_WRAP-$__epl_usual})
@@ -38,7 +40,9 @@ function __epl_find {
 function __epl_run {
     local before=$? code=0
     builtin emulate -L zsh
-    __epl_launch $before "$@" || code=$?
+    # `&& true` keeps a ZERR trap quiet. So would `|| code=$?`, but it turns the status of Ctrl-C or Ctrl-Z into 1.
+    __epl_launch $before "$@" && builtin true
+    code=$?
     # epl expects no record of a command in a pipeline, as all but the last run in subshells.
     [[ -p /dev/stdin ]] || __epl_runs+=" $1:$code"
     return $code
@@ -50,7 +54,7 @@ function __epl_launch {
     shift
     # Completion, startup files and prompt themes ask tools about themselves.
     if [[ ${EPL_DISABLE:-0} != 0 || ${+compstate} == 1 || ${2-} == --version || "$1 ${2-}" == 'go version' ]] ||
-        [[ -z ${__epl_prompted-} && $zsh_eval_context[1] == file ]] ||
+        [[ -n ${EPL_HIDDEN-} || (-z ${__epl_prompted-} && $zsh_eval_context[1] == file) ]] ||
         ! __epl_installed $1 || ! __epl_find; then
         command "$@"
         return
@@ -60,10 +64,11 @@ function __epl_launch {
     builtin setopt local_options no_clobber
     { builtin true >$pending } 2>/dev/null || pending=
     if __epl_shares_its_line; then
-        __epl_with_line $before "$pending" run -- "$@" || code=$?
+        __epl_with_line $before "$pending" run -- "$@" && builtin true
     else
-        EPL_PENDING=$pending command $__epl_bin run -- "$@" || code=$?
+        EPL_PENDING=$pending command $__epl_bin run -- "$@" && builtin true
     fi
+    code=$?
     if [[ -n $pending && -O $pending && $code -lt 128 ]]; then
         command rm -f -- $pending
         builtin print -ru2 -- "epl: could not start, so $1 runs without it; reinstall epl"
@@ -182,13 +187,50 @@ function __epl_writes_a_file {
 
 function __epl_preexec {
     __epl_line=${1:-${3-}} __epl_expanded=${3-} __epl_folder=$PWD __epl_runs=
-    if [[ $__epl_line == ' '* ]]; then __epl_line=; fi
+    # These are exported so that they reach an `epl run` that is typed out, too.
+    if __epl_is_hidden "$__epl_line"; then
+        __epl_line= __epl_expanded= __epl_has_hidden=1
+        export EPL_HIDDEN=1
+    elif [[ -n $__epl_has_hidden ]]; then
+        __epl_export_shown_names
+    fi
+}
+
+# Tell whether a line starts with a space, or history was told to leave it out. This needs the user's own options.
+function __epl_is_hidden {
+    [[ $1 == ' '* ]] && return 0
+    [[ -n ${HISTORY_IGNORE-} && $1 == ${~HISTORY_IGNORE} ]] && return 0
+    [[ -o hist_ignore_space ]] && __epl_uses_hiding_alias "$1"
+}
+
+# Tell whether a command of a line is an alias whose text starts with a space.
+function __epl_uses_hiding_alias {
+    builtin emulate -L zsh
+    local word starts_command=1
+    for word in ${(z)1}; do
+        ((starts_command)) && [[ ${aliases[$word]-} == ' '* ]] && return 0
+        case $word in
+            (';' | '&'(|'&'|'|'|'!') | '|'(|'|'|'&') | '(' | '{') starts_command=1 ;;
+            ('!' | if | then | elif | else | while | until | do | time | *=*) ;;
+            (*) starts_command=0 ;;
+        esac
+    done
+    return 1
+}
+
+# Name the variables that the running line assigns. A hidden line may have set any other, so epl stores no other value.
+function __epl_export_shown_names {
+    builtin emulate -L zsh
+    local -a assignments
+    assignments=(${(M)${(z)__epl_expanded}:#*=*})
+    export EPL_SHOWN_NAMES="${(j: :)${(@)assignments%%=*}}"
 }
 
 function __epl_prompt {
     local code=$?
     builtin emulate -L zsh
     typeset -g __epl_prompted=1
+    builtin unset EPL_HIDDEN EPL_SHOWN_NAMES
     if [[ ${EPL_DISABLE:-0} == 0 && -n $__epl_line ]]; then __epl_after_line $code; fi
     __epl_line=
     __epl_sync

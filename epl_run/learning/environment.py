@@ -105,8 +105,16 @@ def _not_set_by(typed: list[str], names: list[str]) -> list[str]:
 
 
 def _values_still_known(digests: Mapping[str, int]) -> dict[str, str]:
-    present = context.environment()
+    present = _without_hidden_values(context.environment())
     return {name: value for name, value in present.items() if digests.get(name) == variables.digest(value)}
+
+
+def _without_hidden_values(environment: Mapping[str, str]) -> Mapping[str, str]:
+    """Where a line that was kept out of history may have set variables, the shell hook names those that are safe."""
+    if "EPL_SHOWN_NAMES" not in environment:
+        return environment
+    shown = {*environment["EPL_SHOWN_NAMES"].split(), "VIRTUAL_ENV", "CONDA_DEFAULT_ENV"}
+    return {name: value for name, value in environment.items() if name in shown}
 
 
 def _quoted(name: str, value: str) -> str:

@@ -57,6 +57,11 @@ class RunOptions:
     estimate: float | None = None
 
 
+def is_on_hidden_line() -> bool:
+    """Return whether the shell hook says that the typed line is to leave nothing in the store."""
+    return bool(os.environ.get("EPL_HIDDEN"))
+
+
 def warm_up() -> Iterator[str]:
     """Import while the command runs, when it costs the user nothing.
 
@@ -88,15 +93,19 @@ class Recorder:
         self.warning: Tripwire | None = None
         try:
             self.started = clock.now()
-            with context.acting_in(cwd or os.getcwd(), self.environment):
-                self.subject = Subject(self.argv, context.cwd())
-                self.warning = self._warn(self.subject)
+            if not is_on_hidden_line():  # a run with no subject is not processed
+                self._find_subject(cwd or os.getcwd())
         except FileNotFoundError:
             pass  # the working folder has been deleted, so there is no project
         except Exception as error:
             self.trouble = error
         self.started_ns = clock.file_time_ns()
         self.began = time.monotonic()
+
+    def _find_subject(self, cwd: str) -> None:
+        with context.acting_in(cwd, self.environment):
+            self.subject = Subject(self.argv, cwd)
+            self.warning = self._warn(self.subject)
 
     def sink(self, stream: int, data: bytes) -> None:
         try:

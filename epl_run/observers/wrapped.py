@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-from epl_run.observers.recorder import Recorder, RunOptions, warm_up
+from epl_run.observers.recorder import Recorder, RunOptions, is_on_hidden_line, warm_up
 from epl_run.terminal import launch
 from epl_run.terminal.shared_terminal import SharedTerminalJob
 
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
 def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
     handed_line = _take_handed_line()
     environment = launch.original_environment()
+    environment.pop(b"EPL_SHOWN_NAMES", None)  # the shell hook's word to epl, not to the command
     os.environ.pop("EPL_PENDING", None)
     # The shell hook runs the command itself if this file is still there, so it goes at the last moment.
     if marker := environment.pop(b"EPL_PENDING", None):
         os.unlink(marker)
     is_disabled = os.environ.get("EPL_DISABLE", "") not in ("", "0")
-    if is_disabled or (_is_nested() and not options.tty):
+    has_nothing_to_record = _is_nested() or is_on_hidden_line()
+    if is_disabled or (has_nothing_to_record and not options.tty):
         launch.become(argv, environment)
     launch.plug_closed_streams()
     if options.no_color:

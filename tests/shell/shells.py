@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 
 from support import EPL
 
@@ -15,6 +16,7 @@ MAKEFILE = (
 
 class Shell:
     def __init__(self, program, project, before="", after="", env=None):
+        self.program = program
         self.kind, home = os.path.basename(program), project.sandbox.home
         setup = "unsetopt prompt_sp; " if self.kind == "zsh" else ""
         (home / f".{self.kind}rc").write_text(f"{setup}PS1='<prompt>'\n{before}\n")
@@ -29,6 +31,12 @@ class Shell:
         self.screen.type(f"{line}\r")
         self.screen.expect("\n")
         return plain(self.screen.expect("<prompt>"))
+
+
+def is_before_bash(program, version):
+    """Tell whether the shell is a bash that is older than a version such as "4.4"."""
+    own = subprocess.run([program, "-c", "echo $BASH_VERSION"], capture_output=True, text=True, check=True).stdout
+    return "" < own.strip() < version
 
 
 def plain(text):

@@ -80,6 +80,16 @@ def test_the_users_state_is_intact(start):
     assert shell.enter('echo "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}"').count("__epl_prompt") == 1
 
 
+@pytest.mark.parametrize("make", ["make", "EPL_DISABLE=1 make", "make --version -Z", "epl run -- make"])
+@pytest.mark.parametrize("space", ["", " "], ids=["shown", "hidden"])
+def test_errexit_ends_a_subshell_only_where_it_would_bare(start, make, space):
+    shell = start()
+    make += " >/dev/null 2>&1"
+    assert shell.enter(f"{space}(set -e; {make} || echo fallback; false; echo not reached)") == "fallback"
+    assert shell.enter(f"{space}(set -e; if {make}; then echo yes; else echo no; fi)") == "no"
+    assert shell.enter(f"{space}(set -e; {make}; echo not reached); echo $?") == "2"
+
+
 def test_aliases_and_functions_keep_working(project, start):
     (project / "reports").mkdir()
     shell = start(before="alias make='make WHAT=aliased'\ngcc() { echo mine; }")
@@ -153,6 +163,21 @@ def test_ctrl_z_and_fg(project, start):
     shell.screen.expect("<prompt>")
     shell.screen.type("touch gate; fg\r")
     shell.screen.expect("got on")
+
+
+@pytest.mark.parametrize("command", ["sh slow.sh", "epl run -- sh slow.sh"])
+@pytest.mark.parametrize("key", ["\x03", "\x1a"], ids=["ctrl-c", "ctrl-z"])
+def test_the_status_after_a_key_is_as_bare(project, start, command, key):
+    project.write({"slow.sh": "echo ready; exec sleep 99\n"})
+    shell = start(before="EPL_WRAP=sh")
+    statuses = []
+    for line in (command, "command sh slow.sh"):
+        shell.screen.type(f"{line}\r")
+        shell.screen.expect("ready")
+        shell.screen.type(key)
+        shell.screen.expect("<prompt>")
+        statuses.append(shell.enter("echo $?"))
+    assert statuses[0] == statuses[1]
 
 
 def test_doctor_sees_the_hook(start):

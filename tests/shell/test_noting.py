@@ -5,7 +5,7 @@ import runpy
 from pathlib import Path
 
 import pytest
-from shell.shells import BASHES, MAKEFILE, SHELLS, Shell, counting_epl
+from shell.shells import BASHES, MAKEFILE, SHELLS, Shell, counting_epl, is_before_bash
 
 from epl_run.project import Project
 from epl_run.store import typed_commands
@@ -74,6 +74,8 @@ def test_the_steps_around_a_wrapped_command_are_noted_once(project, start):
         "cd sub && touch k && make -C ..": ["sub: touch k"],
         "touch l &&\\\rmake": ["touch l"],
     }
+    if is_before_bash(shell.program, "4.0"):  # it does not show its aliases
+        del cases["look; touch g && m"]
     check_each(shell, project, cases)
 
 
@@ -184,6 +186,8 @@ def test_another_terminals_line_is_never_noted(project, program, setting):
         "touch d && make": ["touch d"],
         "ls": [],
     }
+    if is_before_bash(program, "4.4"):  # it has no PS0
+        cases |= {"make; touch a": [], "touch b": []}
     for number, (line, expected) in enumerate(cases.items()):
         other.enter(f"{THEIRS}{number}")
         check_each(shell, project, {line: expected})
@@ -220,6 +224,8 @@ def test_history_that_is_read_by_hand_is_not_noted(project, bash):
 @pytest.mark.parametrize("bash", BASHES)
 @pytest.mark.parametrize("setting", ["ignoredups", "erasedups", f"ignoredups; {SHARING['reload']}"])
 def test_a_line_that_repeats_the_last_is_noted(project, bash, setting):
+    if is_before_bash(bash, "4.4"):
+        pytest.skip("this bash cannot tell a repeat from an empty line")
     shell = Shell(bash, project, before=f"HISTCONTROL={setting}")
     shell.enter("make")
     shell.enter("rmdir later")
@@ -239,6 +245,8 @@ def test_a_hidden_line_is_not_taken_for_a_repeat_of_the_last(project, bash):
 
 @pytest.mark.parametrize("bash", BASHES)
 def test_saving_the_line_leaves_the_users_state_intact(project, bash):
+    if is_before_bash(bash, "4.4"):
+        pytest.skip("this bash has no PS0")
     shell = Shell(bash, project, before=f"set -uC; PS0='[mine]'; trap ': mine' DEBUG; {SHARING['merge']}")
     shell.enter("make")
     shell.enter("[[ ab =~ (b) ]]; false | touch 'a'")
