@@ -462,7 +462,9 @@ function __epl_after_line {
     if [[ $1 == 126 || $1 == 127 ]]; then
         entry=$(HISTTIMEFORMAT='' builtin history 1) # a subshell
         if __epl_line_ran "$1" && __epl_own_line "${__epl_saved:-$(__epl_history)}"; then __epl_tell missing "$1"; fi
-    elif { __epl_open_cycle "$__epl_folder" || __epl_open_cycle "$PWD"; } && [[ -w $__epl_cycles/typed ]]; then
+    elif __epl_open_cycle "$__epl_folder" || __epl_open_cycle "$PWD"; then
+        # In a root shell, a link in the user's store must not lead to a file that is then emptied.
+        [[ -w $__epl_cycles/typed && ! -L $__epl_cycles/typed ]] || return 0
         HISTTIMEFORMAT='' builtin history 1 >|"$__epl_cycles/typed"
         IFS= builtin read -r -d '' entry <"$__epl_cycles/typed" || true
         builtin true >|"$__epl_cycles/typed"

@@ -85,6 +85,18 @@ def test_a_wrapped_command_in_a_function_is_not_taken_for_one_on_the_line(projec
     check_each(shell, project, {"build; touch a; make": []})
 
 
+@pytest.mark.parametrize("name", BASHES)
+def test_bash_writes_through_no_link_in_the_store(name, sandbox, project):
+    shell = Shell(name, project)
+    shell.enter("make")
+    project.write({"../diary": "kept"})
+    (scratch,) = sandbox.store.glob("cycles/*/typed")
+    scratch.unlink()
+    scratch.symlink_to(project / "../diary")
+    shell.enter("touch a")
+    assert project.read("../diary") == "kept"
+
+
 def test_a_line_keeps_the_folder_in_which_it_was_entered(project, start):
     shell = start(before="enter() { mkdir -p $1; cd $1; }")
     shell.enter("make")
