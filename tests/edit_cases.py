@@ -1,7 +1,7 @@
 """Edits made from texts, and what epl keeps and says of them."""
 
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import edits_of
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import PLAIN_MODE, TEXT, Content
 from epl_run.learning import relevance
 from epl_run.learning.clues import Clues

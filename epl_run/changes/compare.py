@@ -1,65 +1,29 @@
 """The files that differ between two snapshots, decided by content."""
 
 import os
-from functools import cached_property, partial
+from collections.abc import Collection
+from functools import partial
 
-from epl_run import redact
 from epl_run.changes import git, kinds
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.ignore import IgnoreRules
-from epl_run.changes.snapshot import NAME, RACY_NS, TEXT, UNCOPIED, Content, Snapshot, Snapshots, content_of, size_limit
+from epl_run.changes.snapshot import NAME, RACY_NS, UNCOPIED, Content, Snapshot, Snapshots, content_of, size_limit
 from epl_run.changes.unseen import changed_ns
 from epl_run.changes.working_form import WorkingForm
 from epl_run.project import Project
-from epl_run.records.diffs import split_lines
 
-MAX_BLOBS_READ = 500
+MAX_BLOBS_READ = 2000
+MAX_BLOB_BYTES_READ = 20_000_000
 MAX_RENAME_PAIRS = 400
 # How alike a deleted and an added file are. The share of lines in common is at most 1, so an exact copy beats it.
 RENAME_LIKENESS = 0.6
 IDENTICAL_LIKENESS = 2
 
 
-class FileChange:
-    """`before` is None for a new file, and `after` for a deleted one. Only a change of text has lines."""
-
-    def __init__(self, path: str, before: Content | None, after: Content | None, old_path: str = "") -> None:
-        self.path = path
-        self.before = before
-        self.after = after
-        self.old_path = old_path or path
-
-    @property
-    def is_text(self) -> bool:
-        return all(side is None or side.kind == TEXT for side in (self.before, self.after))
-
-    @cached_property
-    def raw_old(self) -> list[str]:
-        """The lines before, with any secrets in them."""
-        return split_lines(self._text(self.before))
-
-    @cached_property
-    def raw_new(self) -> list[str]:
-        return split_lines(self._text(self.after))
-
-    @cached_property
-    def old(self) -> list[str]:
-        """The lines before, masked. The file is masked whole, as a few lines of a private key look like any text."""
-        return split_lines(redact.mask(self._text(self.before)))
-
-    @cached_property
-    def new(self) -> list[str]:
-        return split_lines(redact.mask(self._text(self.after)))
-
-    def _text(self, side: Content | None) -> str:
-        if side is None or not self.is_text:
-            return ""
-        return side.data.decode(errors="surrogateescape")
-
-
-def compare(snapshots: Snapshots, old: Snapshot, new: Snapshot) -> list[FileChange]:
-    """Return the changes in the order of their paths."""
+def compare(snapshots: Snapshots, old: Snapshot, new: Snapshot, named: Collection[str] = ()) -> list[FileChange]:
+    """Return the changes in the order of their paths. Of more files than can be read, the `named` ones go first."""
     paths = _paths_that_may_differ(snapshots, old, new)
-    new_contents = contents(snapshots, new, paths)
+    new_contents = contents(snapshots, new, sorted(paths, key=lambda path: path not in named))
     old_contents = _as_in_the_tree(snapshots, old, new, new_contents)
     may_have_been_unlisted = old.is_partial or any(os.path.basename(path) == ".gitignore" for path in paths)
     changes = []
@@ -70,8 +34,8 @@ def compare(snapshots: Snapshots, old: Snapshot, new: Snapshot) -> list[FileChan
         if is_unknown and may_have_been_unlisted and _predates(old, new, path):
             continue  # it was there all along
         if before != after and not _differs_only_in_being_copied(old, new, path):
-            changes.append(FileChange(path, before, after))
-    return _with_renames(changes)
+            changes.append(FileChange(path, before, after, text_of=snapshots.text_of))
+    return _with_renames(snapshots, changes)
 
 
 def _as_in_the_tree(
@@ -129,22 +93,24 @@ def contents(snapshots: Snapshots, snapshot: Snapshot, paths: list[str]) -> dict
     for prefix in sorted(snapshot.heads, reverse=True):  # a nested repository goes before the one around it
         if head := snapshot.heads[prefix]:
             missing = [path for path in paths if path not in found]
-            found |= _committed_under(snapshots.project, prefix, head, missing)
+            found |= _committed_under(snapshots, prefix, head, missing)
     return {path: found.get(path) for path in paths}
 
 
-def _committed_under(project: Project, prefix: str, commit: str, paths: list[str]) -> dict[str, Content]:
+def _committed_under(snapshots: Snapshots, prefix: str, commit: str, paths: list[str]) -> dict[str, Content]:
     """Return those of the files that a commit holds, in the repository whose folder is `prefix`."""
     inner_paths = [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
-    if not inner_paths:
-        return {}
-    committed = _committed(project.path(prefix), commit, inner_paths)
-    return {prefix + path: content for path, content in committed.items()}
+    known = snapshots.committed.setdefault((prefix, commit), {})
+    unknown = [path for path in inner_paths if path not in known]
+    if unknown:
+        known |= dict.fromkeys(unknown)
+        known |= _committed(snapshots.project.path(prefix), commit, unknown)
+    return {prefix + path: content for path in inner_paths if (content := known[path])}
 
 
 def _committed(root: str, commit: str, paths: list[str]) -> dict[str, Content]:
     blobs = git.blobs(root, commit, paths)
-    small = [path for path, blob in blobs.items() if blob.size <= size_limit(path)][:MAX_BLOBS_READ]
+    small = _as_many_as_can_be_read([path for path in paths if path in blobs], blobs)
     readable = set(small) - git.filtered(root, small)
     data_by_id = git.contents(root, [blobs[path].id for path in readable])
     found = {}
@@ -154,6 +120,17 @@ def _committed(root: str, commit: str, paths: list[str]) -> dict[str, Content]:
         else:
             found[path] = Content(NAME, blob.id.encode(), blob.mode)
     return found
+
+
+def _as_many_as_can_be_read(paths: list[str], blobs: dict[str, git.Blob]) -> list[str]:
+    chosen = []
+    room = MAX_BLOB_BYTES_READ
+    for path in paths:
+        size = blobs[path].size
+        if size <= min(size_limit(path), room):
+            chosen.append(path)
+            room -= size
+    return chosen[:MAX_BLOBS_READ]
 
 
 def _predates(old: Snapshot, new: Snapshot, path: str) -> bool:
@@ -172,7 +149,7 @@ def _differs_only_in_being_copied(old: Snapshot, new: Snapshot, path: str) -> bo
     return before.metadata == after.metadata and not both_copied
 
 
-def _with_renames(changes: list[FileChange]) -> list[FileChange]:
+def _with_renames(snapshots: Snapshots, changes: list[FileChange]) -> list[FileChange]:
     """Join each deleted file with the added one that is most like it. The rename takes the added file's place."""
     deletions = [change for change in changes if change.after is None]
     additions = [change for change in changes if change.before is None]
@@ -181,7 +158,7 @@ def _with_renames(changes: list[FileChange]) -> list[FileChange]:
     for deletion in deletions:
         addition = max(additions, key=partial(_likeness, deletion), default=None)
         if addition and _likeness(deletion, addition) >= RENAME_LIKENESS:
-            rename = FileChange(addition.path, deletion.before, addition.after, old_path=deletion.path)
+            rename = FileChange(addition.path, deletion.before, addition.after, deletion.path, snapshots.text_of)
             changes[changes.index(addition)] = rename
             changes.remove(deletion)
             additions.remove(addition)
@@ -191,8 +168,8 @@ def _with_renames(changes: list[FileChange]) -> list[FileChange]:
 def _likeness(deletion: FileChange, addition: FileChange) -> float:
     if deletion.before == addition.after:
         return IDENTICAL_LIKENESS
-    old_lines = set(deletion.raw_old)
-    new_lines = set(addition.raw_new)
+    old_lines = set(deletion.unmasked.old)
+    new_lines = set(addition.unmasked.new)
     common = old_lines & new_lines
     if not common:
         return 0

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from epl_run.changes.compare import FileChange
+from epl_run.changes.file_change import FileChange
+from epl_run.changes.texts import Text
 from epl_run.syntax.common_ends import common_ends
 
 # difflib's time grows with the square of what it compares.
 MAX_LINES_ALIGNED = 20_000
 MAX_LINES_ALIGNED_EXACTLY = 1000  # past this, difflib passes over lines that are very common
+FILES_REMEMBERED = 256
 MAX_PAIRS_COMPARED = 100
 MAX_CHARACTERS_COMPARED = 200
 # A new line that is this much like an old one is that line, altered.
@@ -68,6 +71,20 @@ class Edit(NamedTuple):
     def text_change(self) -> TextChange:
         return TextChange(self.path, "".join(self.removed), "".join(self.added))
 
+    @property
+    def masked(self) -> "Edit":
+        return self._replace(change=self.change.masked)
+
+    @property
+    def unmasked(self) -> "Edit":
+        """The same edit with any secrets in its lines. It is for judging, and nothing of it may be stored."""
+        return self._replace(change=self.change.unmasked)
+
+
+def by_name(change: FileChange) -> Edit:
+    """Return an edit that says only that the file changed."""
+    return Edit(change.masked.by_name, of_file=True)
+
 
 def edits_of(changes: list[FileChange]) -> list[Edit]:
     edits: list[Edit] = []
@@ -77,15 +94,22 @@ def edits_of(changes: list[FileChange]) -> list[Edit]:
 
 
 def _edits_of_one(change: FileChange) -> Iterator[Edit]:
-    old, new = change.raw_old, change.raw_new
+    old, new = change.unmasked.old_text, change.unmasked.new_text
     if change.before is None or change.after is None or not change.is_text:
-        yield Edit(change, stop=len(old), new_stop=len(new), of_file=True)
+        yield Edit(change, stop=len(old.lines), new_stop=len(new.lines), of_file=True)
         return
     if change.old_path != change.path or change.before.mode != change.after.mode:
         yield Edit(change, of_file=True)
-    for span in differing_spans(old, new):
-        for part in _cut(old, new, span):
-            yield Edit(change, part.start, part.stop, part.new_start, part.new_stop)
+    for part in _smallest_spans(old, new):
+        yield Edit(change, part.start, part.stop, part.new_start, part.new_stop)
+
+
+@lru_cache(maxsize=FILES_REMEMBERED)
+def _smallest_spans(old: Text, new: Text) -> list[Span]:
+    parts = []
+    for span in differing_spans(old.lines, new.lines):
+        parts += _cut(old.lines, new.lines, span)
+    return parts
 
 
 def differing_spans(old: list[str], new: list[str]) -> list[Span]:
@@ -142,16 +166,37 @@ def _without_layout(lines: list[str]) -> str:
 
 def _altered_line(old: list[str], new: list[str], span: Span) -> Span | None:
     """Return the old and new line that are most alike, if they are alike enough. The first pair wins a tie."""
-    best = None
-    best_likeness = 0.0
+    pairs = {}
     for number, new_number in product(range(span.start, span.stop), range(span.new_start, span.new_stop)):
         old_text = old[number][:MAX_CHARACTERS_COMPARED].strip()
         new_text = new[new_number][:MAX_CHARACTERS_COMPARED].strip()
-        likeness = SequenceMatcher(a=old_text, b=new_text).ratio()
+        pair = Span(number, number + 1, new_number, new_number + 1)
+        if old_text == new_text:  # none can be more alike, and a file that is indented anew has little else
+            return pair
+        pairs[pair] = old_text, new_text
+
+    best = None
+    best_likeness = 0.0
+    for pair, texts in pairs.items():
+        likeness = _likeness(*texts)
         if likeness >= ALTERED_LIKENESS and likeness > best_likeness:
-            best = Span(number, number + 1, new_number, new_number + 1)
+            best = pair
             best_likeness = likeness
     return best
+
+
+@lru_cache(maxsize=MAX_PAIRS_COMPARED)
+def _likeness(old_text: str, new_text: str) -> float:
+    """It is remembered, since what is left of a span after each cut has the same pairs of lines."""
+    matcher = SequenceMatcher(a=old_text, b=new_text)
+    if matcher.quick_ratio() < ALTERED_LIKENESS:  # the true ratio is never higher
+        return 0
+    return matcher.ratio()
+
+
+def changes_only_blanks(edit: Edit) -> bool:
+    lines = edit.unmasked
+    return not edit.of_file and _without_layout(lines.removed) == _without_layout(lines.added)
 
 
 def are_adjacent(one: Edit, other: Edit) -> bool:

@@ -3,8 +3,8 @@
 import os
 from itertools import groupby
 
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit, in_file_order, rejoined
+from epl_run.changes.file_change import FileChange
 from epl_run.records.diffs import NO_FILE
 
 CONTEXT_LINES = 3
@@ -14,6 +14,7 @@ NO_NEWLINE = "\\ No newline at end of file\n"
 
 def unified_diff(edits: list[Edit]) -> str:
     """Files known by name only are left out, as are the largest if the diff would pass its size limit."""
+    edits = [edit.masked for edit in edits]
     sections = []
     for _path, edits_of_file in groupby(in_file_order(rejoined(edits)), key=lambda edit: edit.path):
         sections.append(_section(list(edits_of_file)))

@@ -11,11 +11,13 @@ import stat
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from epl_run import redact
 from epl_run.changes import git, kinds, reflog
 from epl_run.changes.listing import Listing, list_files
+from epl_run.changes.texts import Text
 from epl_run.problems import NewerFormat
 from epl_run.project import Project
 from epl_run.syntax import languages
@@ -39,6 +41,7 @@ TEXT = "text"  # all of it
 KEYS = "keys"  # a hash for each key of a .env file
 NAME = "name"  # only a mark to compare, since it is binary, secret, too large or unreadable
 UNCOPIED = "uncopied"  # only a mark to compare, since there was no room for it
+UNREAD = "unread"  # nothing, since too many files changed; no snapshot holds this kind
 ABSENT = "absent"
 
 # As git writes them.
@@ -136,6 +139,10 @@ class Snapshots:
         self.ignore = ignore
         self._packs_in_memory: dict[str, bytearray] = {}
         self._folders_of_borrowed_packs: dict[str, str] = {}
+        # A timeline compares each snapshot with several others, and these keep it from doing any work twice.
+        self.content = cache(self._content)
+        self.text_of = cache(Text)
+        self.committed: dict[tuple[str, str], dict[str, Content | None]] = {}  # by repository's folder and commit
 
     def take(self, previous: Snapshot | None, named: Iterable[str] = (), touched: Iterable[str] = ()) -> Snapshot:
         """`named` files are copied first. `touched` ones are looked at even if git hides their changes."""
@@ -187,7 +194,7 @@ class Snapshots:
         self._folders_of_borrowed_packs |= {entry.pack: folder for entry in snapshot.entries.values()}
         return snapshot
 
-    def content(self, entry: Entry) -> Content | None:
+    def _content(self, entry: Entry) -> Content | None:
         """Return None for a file that was absent."""
         if entry.kind == ABSENT:
             return None
@@ -240,7 +247,7 @@ class Snapshots:
             content = self._read(path, entry)
         except OSError:
             return entry._replace(kind=NAME)
-        if earlier and earlier.pack and self.content(earlier) == content:
+        if earlier and earlier.pack and self._content(earlier) == content:
             return entry._replace(kind=content.kind, pack=earlier.pack, offset=earlier.offset, length=earlier.length)
         pack = self._packs_in_memory[snapshot.name]
         offset = len(pack)

@@ -29,14 +29,12 @@ class WorkingForm:
     def _text(self, path: str, committed: bytes, working: bytes) -> bytes:
         if filled_id := re.search(_FILLED_ID, working):
             committed = committed.replace(b"$Id$", filled_id[0])
-        if b"\r\n" in committed:
+        size = self._old_sizes.get(path)
+        if size == len(committed) or b"\r\n" in committed:
             return committed
 
         # With autocrlf, git holds LF where the tree has CRLF. The file's size tells which it had.
         with_crlf = committed.replace(b"\n", b"\r\n")
-        size = self._old_sizes.get(path)
-        if size == len(committed):
-            return committed
         is_all_crlf_now = 0 < working.count(b"\r\n") == working.count(b"\n")
         if size == len(with_crlf) or is_all_crlf_now:
             return with_crlf

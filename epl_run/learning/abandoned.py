@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 from epl_run.changes import git, reflog
 from epl_run.changes.checkouts import checked_out_since
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import Snapshot
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.named_files import named_by_error
@@ -96,8 +96,8 @@ def _is_new_try(edit: Edit, restored: list[str]) -> bool:
     """Return whether the edit, in a file that git put back, was typed afterwards and is no mere undoing."""
     if edit.of_file:
         return False
-    removed = edit.change.raw_old[edit.start : edit.stop]
-    added = edit.change.raw_new[edit.new_start : edit.new_stop]
+    removed = edit.unmasked.removed
+    added = edit.unmasked.added
     typed = _lines_beyond(added, restored)
     if not typed:
         return False

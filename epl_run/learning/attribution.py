@@ -1,10 +1,11 @@
 """Give each error of a timeline the change that made it go away."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
-from epl_run.changes.edits import Edit, TextChange
+from epl_run.changes.edits import Edit, TextChange, by_name
 from epl_run.diagnostics.classify import is_syntax
-from epl_run.learning import file_steps, one_bug, other_causes, relevance, typed_steps
+from epl_run.learning import file_steps, one_bug, other_causes, relevance, storable, typed_steps, unexamined
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.describing import describe
 from epl_run.learning.edit_traits import is_debugging
@@ -37,7 +38,13 @@ def lessons(timeline: Timeline, only: Collection[Identity] | None = None) -> lis
         if not span.was_first_error and _follows_from_syntax_error(lesson, found):
             continue
         one_bug.add_or_merge(found, lesson)
-    return sorted(found, key=lambda lesson: lesson.start)
+    return sorted(map(_masked, found), key=lambda lesson: lesson.start)
+
+
+def _masked(lesson: Lesson) -> Lesson:
+    """Edits are judged with their secrets in them, and leave here without. A file is masked when it is first read."""
+    edits = [edit.masked for edit in lesson.edits]
+    return lesson._replace(edits=edits, all_edits=[edit.masked for edit in lesson.all_edits])
 
 
 def _ends_as_one_of(errors: Collection[Identity], span: Span, timeline: Timeline) -> bool:
@@ -63,47 +70,71 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
     """Return None for an error that only followed from another. `claimed` has the edits of the lessons so far."""
     mended = mended_at(timeline, span)
     clues = Clues(span.error, timeline.project)
-    all_edits = _without_tidying(timeline, span, timeline.edits(span.first, mended))
+    all_edits = _without_tidying(timeline, span, timeline.unmasked_edits(span.first, mended))
     commands = typed_steps.candidates(timeline, span, mended)
 
-    recent = _overlapping(all_edits, timeline.edits(span.last, mended))
+    latest = timeline.unmasked_edits(span.last, mended)
+    recent = _overlapping(all_edits, latest)
     if recent or commands:
         candidates = recent + _earlier_parts_of_the_fix(all_edits, recent, claimed, clues)
     else:
         # Nothing was done since the error last showed, so any edit may have been the fix.
         candidates = all_edits
     own_edits = without_their_fixes(rivals, candidates, clues)
-    earlier = [edit for edit in all_edits if recent and edit not in recent and edit.text_change not in claimed]
+    earlier = _unclaimed_earlier(all_edits, recent, claimed) if recent else []
     relevant = relevance.select(clues, own_edits, commands, earlier)
     if not span.was_first_error and not _has_its_own_fix(clues, relevant, claimed):
         return None
 
     edits = with_new_definitions(relevant.edits, all_edits)
     edits = with_matching_brackets(edits, all_edits)
+    if not storable.can_be_masked(edits):  # only the first file will keep its lines
+        edits.sort(key=lambda edit: edit.change.old_path != span.error.file)
+    left_out = timeline.left_out(span.first, mended)
+    edits += unexamined.parts_of(edits, left_out, timeline.shortlist, clues)
     lesson = Lesson(
         span.error,
         edits=edits,
         commands=file_steps.without_other_work(relevant.commands, relevant.edits, all_edits),
-        all_edits=all_edits,
+        all_edits=all_edits + [by_name(change) for change in left_out],
         tried=_failed_attempts(timeline, span, mended),
         start=span.first,
         end=mended,
     )
-    if corrected := mended_by_history(timeline, lesson, mended, clues):
+    in_doubt = _files_in_doubt(timeline, lesson, span, clues)
+    if corrected := mended_by_history(timeline, lesson, clues, in_doubt):
         return corrected
-    return _with_other_causes(timeline, lesson, span, relevant.evidence)
+    if in_doubt:
+        lesson = lesson._replace(edits=[], commands=[line for line in lesson.commands if clues.command_evidence(line)])
+    return _with_other_causes(timeline, lesson, span, relevant.evidence, may_guess=not in_doubt)
+
+
+def _files_in_doubt(timeline: Timeline, lesson: Lesson, span: Span, clues: Clues) -> set[str]:
+    """Return the files that were not examined, and that may have mended the error instead of the lesson's fix."""
+    left_out = timeline.left_out(span.last, lesson.end)
+    if not left_out:
+        return set()
+    # The error outlasted any earlier edit, so that cannot be all of the fix.
+    recent = _overlapping(lesson.edits, timeline.unmasked_edits(span.last, lesson.end))
+    if unexamined.explains_the_error(clues, recent, lesson.commands):
+        return set()
+    in_the_fix = {edit.path for edit in lesson.edits}
+    others = [change for change in left_out if change.path not in in_the_fix]
+    return unexamined.possible_fixes(others, timeline.shortlist, clues)
 
 
 def _without_tidying(timeline: Timeline, span: Span, edits: list[Edit]) -> list[Edit]:
     """Leave out the removal of debugging prints that were added earlier in the cycle."""
     if span.first == 0:
         return edits
-    prints = [edit.text_change for edit in timeline.edits(0, span.first) if is_debugging(edit)]
+    prints = [edit.text_change for edit in timeline.unmasked_edits(0, span.first) if is_debugging(edit)]
     removals = {TextChange(path, removed=added, added="") for path, _, added in prints}
     return [edit for edit in edits if edit.text_change not in removals]
 
 
-def _with_other_causes(timeline: Timeline, lesson: Lesson, span: Span, evidence: Evidence) -> Lesson:
+def _with_other_causes(
+    timeline: Timeline, lesson: Lesson, span: Span, evidence: Evidence, *, may_guess: bool
+) -> Lesson:
     """Compare how the command was run before and after. `evidence` is that for the lesson as it stands."""
     failed = timeline.runs[span.last]
     later = timeline.run_at(lesson.end)
@@ -111,14 +142,16 @@ def _with_other_causes(timeline: Timeline, lesson: Lesson, span: Span, evidence:
         return lesson
     if corrected := other_causes.mended_by_named_variable(timeline, lesson, failed, later):
         return corrected
-    if lesson.is_fix and evidence > Evidence.NONE:
+    if not may_guess or (lesson.is_fix and evidence > Evidence.NONE):
         return lesson
     return other_causes.with_how_it_was_run(timeline, lesson, failed, later)
 
 
 def _failed_attempts(timeline: Timeline, span: Span, mended: int) -> list[str]:
     """Return, in words, the edits that were taken back and the commands after which the error was still there."""
-    attempts = [describe(edit) for edit in edits_taken_back(timeline, span, mended)]
+    taken_back = edits_taken_back(timeline, span, mended)
+    taken_back = storable.within_limits(taken_back, storable.MAX_BYTES_MASKED_FOR_ATTEMPTS)
+    attempts = [describe(edit) for edit in taken_back]
     attempts += [f"Ran: {line}" for line in typed_steps.tried_in_vain(timeline, span)]
     distinct = list(dict.fromkeys(attempts))
     return distinct[:MAX_TRIED]
@@ -126,16 +159,18 @@ def _failed_attempts(timeline: Timeline, span: Span, mended: int) -> list[str]:
 
 def _overlapping(edits: list[Edit], latest: list[Edit]) -> list[Edit]:
     """Return the edits that overlap one of the latest. Both lists must end at the same moment."""
+    same = set(latest)
+    by_path = defaultdict(list)
+    for other in latest:
+        by_path[other.path].append(other)
     found = []
     for edit in edits:
-        if any(_overlap(edit, other) for other in latest):
+        if edit in same or any(_overlap(edit, other) for other in by_path[edit.path]):
             found.append(edit)
     return found
 
 
 def _overlap(one: Edit, other: Edit) -> bool:
-    if one.path != other.path:
-        return False
     if one.of_file or other.of_file:
         return True
     if one.added and other.added:
@@ -144,12 +179,16 @@ def _overlap(one: Edit, other: Edit) -> bool:
     return one.new_start <= other.new_stop and other.new_start <= one.new_stop
 
 
+def _unclaimed_earlier(all_edits: list[Edit], recent: list[Edit], claimed: set[TextChange]) -> list[Edit]:
+    are_recent = set(recent)
+    return [edit for edit in all_edits if edit not in are_recent and edit.text_change not in claimed]
+
+
 def _earlier_parts_of_the_fix(
     all_edits: list[Edit], recent: list[Edit], claimed: set[TextChange], clues: Clues
 ) -> list[Edit]:
     """Return the earlier edits that stayed and that the error points at. Each may be one half of the fix."""
-    stayed = [edit for edit in all_edits if edit not in recent and edit.text_change not in claimed]
-    weighed = stayed[:MAX_EARLIER_EDITS_WEIGHED]
+    weighed = _unclaimed_earlier(all_edits, recent, claimed)[:MAX_EARLIER_EDITS_WEIGHED]
     return [edit for edit in weighed if clues.evidence(edit) >= Evidence.NEAR and not is_debugging(edit)]
 
 
@@ -171,7 +210,7 @@ def _only_reverts(timeline: Timeline, lesson: Lesson) -> bool:
         return False
     likeliest = lesson.edits[0].text_change
     opposite = TextChange(likeliest.path, removed=likeliest.added, added=likeliest.removed)
-    return any(edit.text_change == opposite for edit in timeline.edits(0, lesson.start))
+    return any(edit.text_change == opposite for edit in timeline.unmasked_edits(0, lesson.start))
 
 
 def _follows_from_syntax_error(lesson: Lesson, found: list[Lesson]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from epl_run.changes import kinds
-from epl_run.changes.compare import FileChange
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import Snapshot
 from epl_run.model import Run
 from epl_run.syntax import languages

@@ -6,6 +6,8 @@ from enum import IntEnum
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
+from epl_run.changes.file_change import FileChange
+from epl_run.changes.glance import Names
 from epl_run.diagnostics.classify import is_syntax
 from epl_run.learning import side_work
 from epl_run.learning.comment_errors import is_about_comment_in
@@ -22,7 +24,7 @@ from epl_run.learning.edit_traits import (
     module_names,
     stands_apart,
 )
-from epl_run.learning.failed_tests import is_failed_test, places_of
+from epl_run.learning.failed_tests import is_failed_test, may_hold_test, places_of, title_of
 from epl_run.learning.settings_files import is_settings, is_unread
 from epl_run.model import Error
 from epl_run.project import Project
@@ -127,6 +129,25 @@ class Clues:
 
     def _is_named(self, path: str) -> bool:
         return path in self.files or os.path.basename(path) in self.error.message
+
+    def may_point_at(self, change: FileChange, names: Names) -> bool:
+        """Return whether an edit of the file may be NEAR or DIRECT, going by a glance at its changed names."""
+        if change.old_path in self.files or self._holds_the_test(change):
+            return True
+        if self._modules and module_name(change.path) in self._modules:
+            return True
+        if not self._names.isdisjoint(names.removed | names.defined) or not self._names_on_line.isdisjoint(
+            names.defined
+        ):
+            return True
+        if self.error.test and not self._names_nearby.isdisjoint(names.defined):
+            return True
+        return not self._names.isdisjoint(names.added) and is_settings(change.path)
+
+    def _holds_the_test(self, change: FileChange) -> bool:
+        if not self.error.test or not may_hold_test(self.error, change.old_path):
+            return False
+        return title_of(self.error).encode(errors="replace") in change.old_data
 
     def evidence(self, edit: Edit) -> Evidence:
         """Return how strongly the error points at an edit. The first rule that applies decides."""

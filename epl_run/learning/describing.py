@@ -4,9 +4,9 @@ import json
 import os
 
 from epl_run.changes import kinds
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
-from epl_run.changes.snapshot import EXECUTABLE_MODE, KEYS, UNCOPIED, Content
+from epl_run.changes.file_change import FileChange
+from epl_run.changes.snapshot import EXECUTABLE_MODE, KEYS, UNCOPIED, UNREAD, Content
 from epl_run.learning.edit_code import (
     added_code,
     changes_masked_secret,
@@ -29,6 +29,7 @@ LINES_OF_CONTEXT = 8
 
 def describe(edit: Edit) -> str:
     """Return a clause such as "Change `n > 0` to `n >= 0` in total() in cart.py"."""
+    edit = edit.masked
     name = os.path.basename(edit.path)
     if kinds.is_lockfile(edit.path):
         packages = changed_packages(edit.change)
@@ -121,6 +122,8 @@ def _describe_file_without_lines(before: Content, after: Content, path: str) -> 
         if after.mode == EXECUTABLE_MODE:
             return f"Make {path} executable"
         return f"Make {path} a plain file"
+    if after.kind == UNREAD:
+        return f"Change {path} (known by name only: too many files changed)"
     if UNCOPIED in (before.kind, after.kind):
         return f"Change {path} (known by name only: the project was too large to copy whole)"
     return f"Replace the contents of {path} (known by name only: it is binary, huge or a key)"

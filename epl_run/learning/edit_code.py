@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
+from epl_run.changes.file_change import FileChange
+from epl_run.changes.texts import Text
 from epl_run.syntax import comments, outline
 from epl_run.syntax.comments import Code
 
 FILES_REMEMBERED = 512
-_NESTED_BY_INDENTATION = (".py", ".pyi", ".yaml", ".yml", ".nim", ".sass")
 # A string is one token, since the blanks in it matter.
 _TOKEN = r'"(?:\\.|[^"\\\n])*"|\w+|\S'
 _TOKEN_AS_WRITTEN = rf"'[^'\n]*'|{_TOKEN}"
@@ -17,14 +17,17 @@ _TOKEN_AS_WRITTEN = rf"'[^'\n]*'|{_TOKEN}"
 _LAST_COMMA = r",(?=[ \t\r]*\n\s*[)\]}])"
 
 
-@lru_cache(maxsize=FILES_REMEMBERED)
 def old_code(change: FileChange) -> Code:
-    return comments.code_of(change.old, change.old_path)
+    return _code_of(change.old_text, change.old_path)
+
+
+def new_code(change: FileChange) -> Code:
+    return _code_of(change.new_text, change.path)
 
 
 @lru_cache(maxsize=FILES_REMEMBERED)
-def new_code(change: FileChange) -> Code:
-    return comments.code_of(change.new, change.path)
+def _code_of(text: Text, path: str) -> Code:
+    return comments.code_of(text.lines, path)
 
 
 def removed_code(edit: Edit) -> list[str]:
@@ -85,7 +88,7 @@ def _tokens(code: list[str]) -> list[str]:
 
 def _moves_to_another_block(edit: Edit) -> bool:
     removed, added = removed_code(edit), added_code(edit)
-    if not removed or not edit.path.endswith(_NESTED_BY_INDENTATION):
+    if not removed or not edit.path.endswith(outline.NESTED_BY_INDENTATION):
         return False
     old_headers = _block_headers(old_code(edit.change).lines, edit.start, removed[0])
     new_headers = _block_headers(new_code(edit.change).lines, edit.new_start, added[0])

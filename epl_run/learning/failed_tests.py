@@ -3,8 +3,8 @@
 import re
 
 from epl_run.changes import kinds
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
+from epl_run.changes.file_change import FileChange
 from epl_run.learning.edit_code import added_code, new_code, old_code, removed_code
 from epl_run.model import Error, Place
 from epl_run.syntax import outline
@@ -99,7 +99,7 @@ def is_put_out_of_action(error: Error, edits: list[Edit]) -> bool:
     if not is_failed_test(error):
         return False
     changes = [
-        change for change in dict.fromkeys(edit.change for edit in edits) if _may_hold_test(error, change.old_path)
+        change for change in dict.fromkeys(edit.change for edit in edits) if may_hold_test(error, change.old_path)
     ]
     for change in changes[:MAX_FILES_SEARCHED]:
         header = header_of_test(error, change.old_path, old_code(change).lines)
@@ -109,7 +109,7 @@ def is_put_out_of_action(error: Error, edits: list[Edit]) -> bool:
     return False
 
 
-def _may_hold_test(error: Error, path: str) -> bool:
+def may_hold_test(error: Error, path: str) -> bool:
     test_files = {place.file for place in places_of(error) if kinds.is_test(place.file)}
     if test_files:
         return path in test_files

@@ -3,7 +3,7 @@
 import shlex
 
 from epl_run.changes import patch
-from epl_run.learning import storing, summary
+from epl_run.learning import storable, storing, summary
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
 from epl_run.learning.wording import listed
@@ -15,6 +15,7 @@ from epl_run.store import typed_commands
 from epl_run.system import clock
 
 MAX_UNPATCHED_LISTED = 10
+_WIDE_CHANGE_NOTE = "More changed in that cycle than was stored."
 
 
 def fix_from(lesson: Lesson, timeline: Timeline) -> Fix | None:
@@ -24,22 +25,26 @@ def fix_from(lesson: Lesson, timeline: Timeline) -> Fix | None:
     project = timeline.project
     run = timeline.runs[-1]
     paths = _paths_of(lesson)
+    edits = storable.within_limits(lesson.edits)
     if lesson.kind == "history":
         # What a pull or a reset brought is no patch to make again.
         text = f"Ran: {lesson.commands[0]}, which changed {listed(paths)}"
         diff = ""
         notes: tuple[str, ...] = ()
     else:
-        text = summary.summarize(lesson.edits, lesson.commands)
-        diff = patch.unified_diff(lesson.edits)
-        notes = _notes_on_unpatched(paths, diff)
-    full_diff = patch.unified_diff(lesson.all_edits)
+        text = summary.summarize(edits, lesson.commands)
+        diff = patch.unified_diff(edits)
+        notes = notes_on_unpatched(paths, diff)
+    of_the_cycle = storable.of_the_whole_cycle(edits, lesson.all_edits)
+    if of_the_cycle != lesson.all_edits or timeline.left_out(lesson.start, lesson.end):
+        notes += (_WIDE_CHANGE_NOTE,)
+    full_diff = patch.unified_diff(of_the_cycle)
     if full_diff == diff:
         full_diff = ""
     return storing.new_fix(text, project, run)._replace(
         source="learned",
         kind=lesson.kind,
-        example=summary.example(lesson.edits, lesson.commands),
+        example=summary.example(edits, lesson.commands),
         files=paths,
         commands=tuple(lesson.commands),
         command_folders=_folders_of_commands(lesson, timeline),
@@ -78,7 +83,7 @@ def _paths_of(lesson: Lesson) -> tuple[str, ...]:
     return tuple(sorted(paths))
 
 
-def _notes_on_unpatched(paths: tuple[str, ...], diff: str) -> tuple[str, ...]:
+def notes_on_unpatched(paths: tuple[str, ...], diff: str) -> tuple[str, ...]:
     """Return a note that names the files whose change the diff does not hold, if there are any."""
     patched = set()
     for file in diffs.parse(diff):

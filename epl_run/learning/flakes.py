@@ -30,7 +30,7 @@ def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
 def _may_have_been_edited_away(lesson: Lesson) -> bool:
     """A lesson also has no fix when its edits could not be told apart."""
     clues = Clues(lesson.error)
-    return not all(clues.rules_out(edit) for edit in lesson.all_edits)
+    return not all(clues.rules_out(edit.unmasked) for edit in lesson.all_edits)
 
 
 def _were_run_alike(one: Run, other: Run) -> bool:

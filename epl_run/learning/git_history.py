@@ -27,16 +27,19 @@ def gave_up(timeline: Timeline, lesson: Lesson) -> bool:
     if not undoing:
         return False
     clues = Clues(lesson.error)
-    for_giving_up = max(clues.evidence(edit) for edit in undoing)
-    for_a_mend = [clues.evidence(edit) for edit in lesson.edits if edit not in undoing]
+    for_giving_up = max(clues.evidence(edit.unmasked) for edit in undoing)
+    for_a_mend = [clues.evidence(edit.unmasked) for edit in set(lesson.edits).difference(undoing)]
     for_a_mend += [clues.command_evidence(line) for line in lesson.commands if "git" not in words_of(line)]
     return for_giving_up >= max(for_a_mend, default=Evidence.NONE)
 
 
-def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Clues) -> Lesson | None:
-    """Return the lesson as it should be if a pull, rebase or reset brought any of its edits, or else None."""
+def mended_by_history(timeline: Timeline, lesson: Lesson, clues: Clues, in_doubt: set[str]) -> Lesson | None:
+    """Return the lesson as it should be if a pull, rebase or reset brought any of its edits, or else None.
+
+    `in_doubt` has the files that were not examined, and may be the fix instead of these edits.
+    """
     before = timeline.snapshots[lesson.start]
-    after = timeline.snapshots[mended]
+    after = timeline.snapshots[lesson.end]
     if submodules := _updated_submodules(timeline.project.root, before, after):
         return _mended_by_submodules(lesson, submodules, clues)
     all_moves = reflog.moves(timeline.project, before.reflog_size, after.reflog_size)
@@ -46,7 +49,7 @@ def mended_by_history(timeline: Timeline, lesson: Lesson, mended: int, clues: Cl
         return None
     brought = _files_brought(timeline.project.root, before, moves, commits)
     own_edits = [edit for edit in lesson.edits if edit.path not in brought]
-    if own_edits == lesson.edits:
+    if own_edits == lesson.edits or not in_doubt <= brought:
         return None
     if pointed_at := _pointed_at(own_edits, clues):
         return lesson._replace(edits=pointed_at)

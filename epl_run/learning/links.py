@@ -70,6 +70,10 @@ def _renames_any(edit: Edit, names: set[str], kept: list[Edit]) -> bool:
     return any(other.path == edit.path and enclosing_header(other) == enclosing_header(edit) for other in kept)
 
 
+def called_by(code: list[str]) -> set[str]:
+    return set(re.findall(_CALLED_NAME, "".join(code)))
+
+
 class Links:
     """The files and names by which the edits kept so far lead to other edits."""
 
@@ -85,9 +89,8 @@ class Links:
         self._needed_names: set[str] = set()
         for edit in self._followed:
             changed = changed_names(edit)
-            called = re.findall(_CALLED_NAME, "".join(added_code(edit)))
             self._removed_names |= changed.removed
-            self._needed_names.update(changed.removed, changed.added, called)
+            self._needed_names.update(changed.removed, changed.added, called_by(added_code(edit)))
 
     def lead_to(self, edit: Edit) -> bool:
         if edit.path in self._files and (edit.of_file or self._goes_with_a_neighbour(edit)):

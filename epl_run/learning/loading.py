@@ -2,7 +2,11 @@
 
 import os
 import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
+from epl_run.changes import kinds
 from epl_run.learning.edit_traits import name_imported_by
 from epl_run.syntax import languages
 from epl_run.syntax.tokens import identifiers
@@ -16,32 +20,42 @@ _LOADS_A_FOLDER = r"""(?:\(|from )['"][./]+['"]"""
 _JAVASCRIPT_IMPORT = r"""(?:\bfrom|\bimport|\b(?:require|import|mock)\()\s*['"]([^'"\n]+)"""
 
 
-def loaded_by(starts: list[str], texts: dict[str, str]) -> set[str] | None:
-    """Return the paths that these files import, directly or not, or None if that cannot be told."""
+class Loaded(NamedTuple):
+    paths: dict[str, int]  # each with its place in the order that they were found, the nearest first
+    is_all: bool  # whether it is sure that no others are
+
+
+def loaded_by(starts: list[str], paths: Collection[str], text_of: Callable[[str], str | None]) -> Loaded:
+    """Return those of the paths that these files import, directly or not. `text_of` gives None when it has no room."""
     families = {languages.family(languages.of_file(path)) for path in starts}
-    if families not in ({"python"}, {"javascript"}):
-        return None
-    waiting = [path for path in texts if path in starts or os.path.basename(path) == "conftest.py"]
-    loaded = set(waiting)
-    name_of = {path: name_imported_by(path) for path in texts}
-    indexes = [path for path in texts if os.path.basename(path).startswith(("index.", "__init__."))]
+    is_all = families in ({"python"}, {"javascript"})
+    by_name = defaultdict(list)
+    for path in paths:
+        by_name[name_imported_by(path)].append(path)
+    indexes = [path for path in paths if os.path.basename(path).startswith(("index.", "__init__."))]
+
+    waiting = deque(path for path in paths if path in starts or os.path.basename(path) == "conftest.py")
+    loaded = {path: place for place, path in enumerate(waiting)}
     while waiting:
-        path = waiting.pop()
-        if re.search(_LOADS_BY_COMPUTED_NAME, texts[path]):
-            return None
-        if path in starts and re.search(_LOADS_A_FOLDER, texts[path]):
-            return None
-        names = _names_imported(path, texts[path])
-        found = {other for other in texts if name_of[other] in names}
-        found |= {index for index in indexes if _is_above(index, path)}
-        waiting += found - loaded
-        loaded |= found
-    return loaded
+        path = waiting.popleft()
+        text = text_of(path)
+        if text is None:
+            return Loaded(loaded, is_all=False)
+        if re.search(_LOADS_BY_COMPUTED_NAME, text) or (path in starts and re.search(_LOADS_A_FOLDER, text)):
+            is_all = False
+        found = [other for name in sorted(_names_imported(path, text) & by_name.keys()) for other in by_name[name]]
+        found += [index for index in indexes if _is_above(index, path)]
+        for other in found:
+            if other not in loaded:
+                loaded[other] = len(loaded)
+                waiting.append(other)
+    # Imports that lead to none of the project's code may go through an alias or a build, and say nothing.
+    return Loaded(loaded, is_all and not all(map(kinds.is_test, loaded)))
 
 
 def _names_imported(path: str, text: str) -> set[str]:
-    """Python's frameworks also name modules in strings, so any word counts there."""
-    if path.endswith(".py"):
+    """Python's frameworks also name modules in strings, so any word counts, except in JavaScript."""
+    if languages.family(languages.of_file(path)) != "javascript":
         return identifiers(text)
     return {name_imported_by(target) for target in re.findall(_JAVASCRIPT_IMPORT, text)}
 

@@ -52,6 +52,8 @@ def severity(timeline: Timeline, lessons: list[Lesson], seconds_lost: float) -> 
     touched_files = {edit.change for edit in edits}
     reworked = sum(len(without_blanks(edit.removed)) for edit in edits)
     written = sum(len(without_blanks(change.old)) for change in touched_files)
+    # Of the files that were not examined, none is taken to have been written again.
+    written += sum(change.old_data.count(b"\n") for change in timeline.left_out(0, timeline.now))
     if _is_redone(reworked, written):
         return "critical"
     if seconds_lost > MAJOR_SECONDS or _is_largely_reworked(reworked, written):
@@ -73,7 +75,7 @@ def _own_code_edits(timeline: Timeline, lessons: list[Lesson]) -> list[Edit]:
     """Return the edits that changed code. What a pull or a reset brought is not work done again."""
     if all(lesson.kind == "history" for lesson in lessons):
         return []
-    edits = timeline.edits(0, timeline.now)
+    edits = timeline.unmasked_edits(0, timeline.now)
     return [edit for edit in edits if languages.of_file(edit.path) and not is_cosmetic(edit)]
 
 
@@ -81,7 +83,7 @@ def _is_about_style(lesson: Lesson) -> bool:
     error = lesson.error
     if error.category != "lint":
         return False
-    if lesson.edits and all(is_cosmetic(edit) for edit in lesson.edits):
+    if lesson.edits and all(is_cosmetic(edit.unmasked) for edit in lesson.edits):
         return True
     return _has_any(_STYLE_RULES, error.code or error.message)
 
@@ -122,5 +124,5 @@ def _has_any(expressions: tuple[str, ...], text: str) -> bool:
 
 
 def _adds_import(edits: list[Edit]) -> bool:
-    added_lines = chain.from_iterable(edit.added for edit in edits)
+    added_lines = chain.from_iterable(edit.unmasked.added for edit in edits)
     return any(is_import(line) for line in added_lines)

@@ -32,7 +32,7 @@ def is_test_first(timeline: Timeline, lesson: Lesson) -> bool:
 
 def _builds_feature(timeline: Timeline, lesson: Lesson) -> bool:
     """A new test of code that is already there is a regression test, and what it takes to pass it is a fix."""
-    edits = [edit for edit in lesson.edits if _is_code_under_test(edit.path)]
+    edits = [edit.unmasked for edit in lesson.edits if _is_code_under_test(edit.path)]
     if not edits:
         return False
     removed, added = _lines_with_text(edits)

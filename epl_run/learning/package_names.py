@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from epl_run.changes.compare import FileChange
+from epl_run.changes.file_change import FileChange
 from epl_run.syntax.outline import KEYWORDS
 
 MAX_LINE_LENGTH = 300

@@ -5,6 +5,7 @@ import os
 from epl_run.changes import patch
 from epl_run.changes.edits import TextChange, rejoined
 from epl_run.learning import summary
+from epl_run.learning.fixes import notes_on_unpatched
 from epl_run.model import Fix, Pattern
 from epl_run.problems import Problem
 from epl_run.project import Project
@@ -112,9 +113,14 @@ def _cut_down(fix: Fix, proof: Proof) -> Fix:
     if full_diff == diff:
         full_diff = ""
 
-    paths = set()
+    # A file that is known by name only was in place for every run, so nothing shows that the fix can do without it.
+    tried = {path for file in diffs.parse(fix.full_diff or fix.diff) for path in (file.old_path, file.path)}
+    paths = set(fix.files) - tried
     for edit in proof.needed:
         paths |= {edit.change.old_path, edit.path}
 
-    notes = (_CAPPED_NOTE,) if proof.is_capped else ()
-    return fix._replace(diff=diff, full_diff=full_diff, files=tuple(sorted(paths)), proven=True, notes=notes)
+    files = tuple(sorted(paths))
+    notes = notes_on_unpatched(files, diff)
+    if proof.is_capped:
+        notes += (_CAPPED_NOTE,)
+    return fix._replace(diff=diff, full_diff=full_diff, files=files, proven=True, notes=notes)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from epl_run.changes import kinds, patch
 from epl_run.changes.listing import walk
-from epl_run.learning import flakes, mistakes, summary
+from epl_run.learning import flakes, mistakes, storable, summary
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.new_tests import is_test_first
 from epl_run.learning.timeline import Timeline
@@ -170,7 +170,7 @@ def _busy_periods(timeline: Timeline, ended: float) -> list[tuple[float, float]]
 
 
 def _removals(lesson: Lesson) -> Iterator[Removal]:
-    for file in diffs.parse(patch.unified_diff(lesson.edits)):
+    for file in diffs.parse(patch.unified_diff(storable.within_limits(lesson.edits))):
         if not file.old_path:
             continue
         for block in file.blocks:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from functools import lru_cache
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
@@ -14,6 +15,7 @@ from epl_run.syntax import languages, outline
 from epl_run.syntax.regex_table import Entry, RegexTable
 from epl_run.syntax.tokens import is_import
 
+PATHS_REMEMBERED = 4096
 _TESTS = "tests"
 # What reads a file whose name matches: a family of languages, one of its test runners, or certain checkers.
 _READERS = {
@@ -64,6 +66,7 @@ ABOUT_SET_UP = RegexTable(
 )
 
 
+@lru_cache(maxsize=PATHS_REMEMBERED)
 def is_settings(path: str) -> bool:
     return kinds.is_config(path) or bool(_readers_of(path))
 

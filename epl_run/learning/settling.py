@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from epl_run.changes.edits import Edit
+from epl_run.changes.edits import Edit, by_name
+from epl_run.learning import storable
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.lesson import Lesson
 from epl_run.model import Error
@@ -18,7 +19,7 @@ def with_errors_settled(cycle: Cycle, errors: Sequence[Error]) -> Cycle:
 def with_lessons_settled(cycle: Cycle, lessons: Sequence[Lesson]) -> Cycle:
     for lesson in lessons:
         cycle = with_errors_settled(cycle, lesson.errors)
-        cycle = cycle._replace(taught=(*cycle.taught, *map(_edit_key, lesson.edits)))
+        cycle = cycle._replace(taught=(*cycle.taught, *map(_edit_key, storable.within_limits(lesson.edits))))
     return cycle
 
 
@@ -57,16 +58,22 @@ def _without_settled_errors(cycle: Cycle, lesson: Lesson) -> Lesson | None:
 
 
 def _taught_among(edits: list[Edit], cycle: Cycle) -> list[Edit]:
-    return [edit for edit in edits if _edit_key(edit) in cycle.taught]
+    if not cycle.taught:  # to make an edit's key takes masking its file
+        return []
+    taught = set(cycle.taught)
+    if storable.can_be_masked(edits):
+        return [edit for edit in edits if _edit_key(edit) in taught]
+    # An edit with no secret in it has the same key unmasked, and a fix of this size has stored its files by name.
+    return [edit for edit in edits if taught & {_edit_key(edit.unmasked), _edit_key(by_name(edit.change))}]
 
 
 def _without_stored_edits(lesson: Lesson, stored: list[Edit]) -> Lesson | None:
     clues = Clues(lesson.error)
     rest = [edit for edit in lesson.edits if edit not in stored]
-    best_of_rest = max((clues.evidence(edit) for edit in rest), default=Evidence.NONE)
+    best_of_rest = max((clues.evidence(edit.unmasked) for edit in rest), default=Evidence.NONE)
     if lesson.error.test:
         # The bug that failed another test has failed this one too, unless this one points at an edit of its own.
-        best_of_stored = max(clues.evidence(edit) for edit in stored)
+        best_of_stored = max(clues.evidence(edit.unmasked) for edit in stored)
         has_its_own_fix = best_of_rest >= Evidence.NEAR or best_of_rest > best_of_stored
         return lesson._replace(edits=rest) if has_its_own_fix else None
     # Another tool's words for the same bug are worth keeping, but not the fix of a like error elsewhere.

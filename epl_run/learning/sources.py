@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import islice
 
 from epl_run.changes import kinds
-from epl_run.changes.compare import FileChange
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.listing import walk
 from epl_run.learning.edit_traits import name_imported_by
-from epl_run.learning.loading import loaded_by
+from epl_run.learning.loading import Loaded, loaded_by
 from epl_run.project import Project, is_too_wide
 from epl_run.records.diffs import split_lines
 from epl_run.syntax import definitions, languages
@@ -48,11 +48,10 @@ class Sources:
         return [other for other in namesakes if other.kind == "file" or self._families[other.path] == family]
 
     def limit_to_what_is_loaded_by(self, starts: list[str]) -> None:
-        """Imports that lead to none of the project's code may go through an alias or a build, and say nothing."""
         code = {path: "".join(lines) for path, lines in self.lines.items() if languages.of_file(path)}
-        loaded = loaded_by(starts, code)
-        if loaded and not all(map(kinds.is_test, loaded)):
-            self._never_loaded = code.keys() - loaded
+        loaded = loaded_by(starts, code, code.get)
+        if loaded.is_all:
+            self._never_loaded = code.keys() - loaded.paths.keys()
 
     def is_never_loaded(self, path: str) -> bool:
         return path in self._never_loaded
@@ -82,6 +81,26 @@ def read_sources(project: Project | None, changes: tuple[FileChange, ...], named
     if room > 0:
         sources.limit_to_what_is_loaded_by(list(named))
     return sources
+
+
+def files_loaded_by(project: Project, starts: list[str], gone: list[str]) -> Loaded:
+    """Follow the imports of these files, as far as there is room to read. A file that is `gone` may be named too."""
+    room = MAX_BYTES_READ
+
+    def text_of(path: str) -> str | None:
+        nonlocal room
+        if room <= 0:
+            return None
+        text = _text_of(project, path)
+        room -= len(text)
+        return text
+
+    if not starts or is_too_wide(project.root):
+        return Loaded({}, is_all=False)
+    folders = list(islice(walk(project), MAX_FOLDERS_SEARCHED))
+    code = [folder + name for folder, names in folders for name in names if languages.of_file(name)]
+    loaded = loaded_by(starts, code + gone, text_of)
+    return loaded._replace(is_all=loaded.is_all and len(folders) < MAX_FOLDERS_SEARCHED)
 
 
 def _text_of(project: Project, path: str) -> str:

@@ -56,12 +56,12 @@ def mended_at(timeline: Timeline, span: Span) -> int:
 
 def _tries(timeline: Timeline, span: Span, moment: int) -> list[Edit]:
     """Return the edits made between the error's first showing and the moment. A debugging print tries nothing."""
-    return [edit for edit in timeline.edits(span.first, moment) if edit.of_file or not is_debugging(edit)]
+    return [edit for edit in timeline.unmasked_edits(span.first, moment) if edit.of_file or not is_debugging(edit)]
 
 
 def _lasted(timeline: Timeline, edit: Edit, moment: int) -> bool:
     """Return whether an edit that had been made by this moment still stands now."""
-    for later in timeline.edits(moment, timeline.now):
+    for later in timeline.unmasked_edits(moment, timeline.now):
         if later.change.old_path == edit.path and _undoes(later, edit):
             return False
     return True

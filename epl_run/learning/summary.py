@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit, rejoined
+from epl_run.learning import storable
 from epl_run.learning.describing import describe, lines_to_tell
 from epl_run.learning.edit_code import is_cosmetic
 from epl_run.learning.edit_traits import changed_code, changes_only_imports
@@ -76,6 +77,7 @@ def example(edits: Sequence[Edit], commands: Sequence[str]) -> str:
 
 def _worth_telling(edits: Sequence[Edit]) -> list[Edit]:
     """Return the edits, whole again and with those that only go along last. Those with no code count only if all."""
+    edits = [edit.masked for edit in storable.within_limits(edits)]
     whole = sorted(_rejoined(edits), key=lambda edit: kinds.is_lockfile(edit.path))[:MAX_EDITS_DESCRIBED]
     with_text = [edit for edit in whole if edit.of_file or on_one_line(edit.removed + edit.added)]
     with_code = [edit for edit in with_text if edit.of_file or changed_code(edit)]

@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from epl_run.changes import git, kinds, unseen
-from epl_run.changes.compare import FileChange, compare
-from epl_run.changes.edits import Edit, edits_of
+from epl_run.changes.compare import compare
+from epl_run.changes.edits import Edit, changes_only_blanks, edits_of
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import UNCOPIED, Content, Snapshot, Snapshots
 from epl_run.learning.authorship import Authorship, Journal, is_generated, is_source
 from epl_run.learning.named_files import named_by_runs
+from epl_run.learning.shortlist import Shortlist
+from epl_run.learning.suspects import MAX_EDITS_COMPARED
 from epl_run.model import Run
 from epl_run.project import is_too_wide
 from epl_run.syntax import languages
@@ -52,9 +55,10 @@ class Timeline:
         self.failed_runs = runs[: self.now]
         self._named_files = named_by_runs(self.failed_runs)
         self._authorship = Authorship(snapshots, runs, journal, self._named_files)
-        # Both take two moments. Asked again, they return the very same list.
+        # Each takes two moments. Asked again, it returns the very same list.
         self.changes = cache(self._changes)
         self.edits = cache(self._edits)
+        self.unmasked_edits = cache(self._unmasked_edits)
 
     def run_at(self, moment: int) -> Run | None:
         """Return the run of a moment. There is none for now, unless one has passed."""
@@ -104,7 +108,7 @@ class Timeline:
     def _changes(self, start: int, stop: int) -> list[FileChange]:
         """Return the files that the person changed between two moments."""
         sure, doubtful = [], []
-        for change in compare(self.reader, self.snapshots[start], self.snapshots[stop]):
+        for change in compare(self.reader, self.snapshots[start], self.snapshots[stop], self._named_files):
             if self._authorship.is_output(change):
                 continue
             if self._authorship.is_doubtful(change):
@@ -166,9 +170,33 @@ class Timeline:
         return snapshot._replace(entries=entries)
 
     def _edits(self, start: int, stop: int) -> list[Edit]:
-        """Return the edits between two moments, those of the file that was saved last first."""
-        edits = edits_of(self.changes(start, stop))
-        return sorted(edits, key=lambda edit: self._last_saved_ns.get(edit.path, 0), reverse=True)
+        """Return the edits of the shortlist's files between two moments, those of the file saved last first."""
+        examined = [change for change in self.changes(start, stop) if change.path not in self.shortlist.left_out]
+        edits = edits_of(self._latest_first(examined))
+        if len(edits) > MAX_EDITS_COMPARED:  # not all will be weighed, and a formatter's must not crowd out the fix
+            edits.sort(key=changes_only_blanks)
+        return edits
+
+    def _unmasked_edits(self, start: int, stop: int) -> list[Edit]:
+        """Return the same edits for judging, which needs no masking. Nothing of these may be stored."""
+        return [edit.unmasked for edit in self.edits(start, stop)]
+
+    @cached_property
+    def shortlist(self) -> Shortlist:
+        errors = [error for run in self.failed_runs for error in run.errors]
+        steps = [self._latest_first(self.changes(moment, moment + 1)) for moment in reversed(range(self.now))]
+        return Shortlist(self.project, errors, steps)
+
+    def left_out(self, start: int, stop: int) -> list[FileChange]:
+        """Return the changes that `edits` leaves out. A file has one for each run before which it changed."""
+        if not self.shortlist.left_out:
+            return []
+        paths = {change.path for change in self.changes(start, stop)} & self.shortlist.left_out
+        steps = [self.changes(moment, moment + 1) for moment in range(start, stop)]
+        return [change for step in steps for change in step if change.path in paths]
+
+    def _latest_first(self, changes: list[FileChange]) -> list[FileChange]:
+        return sorted(changes, key=lambda change: self._last_saved_ns.get(change.path, 0), reverse=True)
 
     @cached_property
     def _last_saved_ns(self) -> dict[str, int]:

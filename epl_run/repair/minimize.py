@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from epl_run import redact
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit, edits_of
+from epl_run.changes.file_change import FileChange
 from epl_run.model import Fix
 from epl_run.problems import Problem
 from epl_run.project import Project

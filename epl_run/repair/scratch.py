@@ -4,8 +4,8 @@ import os
 import shutil
 
 from epl_run.changes import kinds
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import Edit
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.listing import walk
 from epl_run.model import Fix
 from epl_run.problems import Problem
@@ -77,7 +77,7 @@ class Scratch:
 
 
 def _bytes_with(change: FileChange, chosen: list[Edit]) -> bytes:
-    old_lines, new_lines = change.raw_old, change.raw_new
+    old_lines, new_lines = change.unmasked.old, change.unmasked.new
     lines = list(old_lines)
     # From the bottom up, so that no edit moves the lines of the next.
     for edit in sorted(chosen, key=lambda edit: (-edit.start, edit.of_file)):

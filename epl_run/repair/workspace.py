@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from epl_run import redact
 from epl_run.changes import patch
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import edits_of
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.listing import walk
 from epl_run.changes.snapshot import EXECUTABLE_MODE, PLAIN_MODE, TEXT, Content, size_limit
 from epl_run.problems import Problem

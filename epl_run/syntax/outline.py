@@ -6,6 +6,7 @@ from epl_run.syntax.tokens import identifiers
 MAX_LINES_SEARCHED = 2000
 # The expressions below backtrack, so they see only the start of a long line.
 MAX_LINE_LENGTH = 200
+NESTED_BY_INDENTATION = (".py", ".pyi", ".yaml", ".yml", ".nim", ".sass")
 
 _DEFINING_WORDS = "def|class|function|fn|func|sub|struct|enum|trait|interface|type|const|let|var|val|module|define"
 # Each has one group, which holds the name that is defined.

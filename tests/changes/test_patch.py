@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from epl_run.changes import patch
-from epl_run.changes.compare import FileChange
 from epl_run.changes.edits import edits_of
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import TEXT, Content
 from epl_run.records import diffs
 from epl_run.records.diffs import split_lines

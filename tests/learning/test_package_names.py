@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from epl_run.changes.compare import FileChange
+from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import TEXT, Content
 from epl_run.learning.package_names import IMPORTS, LOCKFILE_ENTRIES, changed_packages, imported_names
 
