@@ -23,7 +23,7 @@ IDENTICAL_LIKENESS = 2
 def compare(snapshots: Snapshots, old: Snapshot, new: Snapshot, named: Collection[str] = ()) -> list[FileChange]:
     """Return the changes in the order of their paths. Of more files than can be read, the `named` ones go first."""
     paths = _paths_that_may_differ(snapshots, old, new)
-    new_contents = contents(snapshots, new, sorted(paths, key=lambda path: path not in named))
+    new_contents = contents(snapshots, new, _in_reading_order(paths, new, named))
     old_contents = _as_in_the_tree(snapshots, old, new, new_contents)
     may_have_been_unlisted = old.is_partial or any(os.path.basename(path) == ".gitignore" for path in paths)
     changes = []
@@ -36,6 +36,16 @@ def compare(snapshots: Snapshots, old: Snapshot, new: Snapshot, named: Collectio
         if before != after and not _differs_only_in_being_copied(old, new, path):
             changes.append(FileChange(path, before, after, text_of=snapshots.text_of))
     return _with_renames(snapshots, changes)
+
+
+def _in_reading_order(paths: list[str], new: Snapshot, named: Collection[str]) -> list[str]:
+    """After the named files go those that are not committed, the latest first, as they are the person's own work."""
+
+    def order(path: str) -> tuple[bool, int]:
+        entry = new.entries.get(path)
+        return path not in named, -entry.changed_ns if entry else 0
+
+    return sorted(paths, key=order)
 
 
 def _as_in_the_tree(

@@ -187,7 +187,7 @@ def _headers_above(data: bytes, offset: int, line: bytes) -> list[bytes]:
     while indent and offset > 0:
         start = data.rfind(b"\n", 0, offset - 1) + 1
         above = data[start:offset]
-        if _indent_of(above) < indent and above.lstrip()[:1] not in (b"", b")", b"{", b"#"):
+        if not above[:indent].isspace() and above.lstrip()[:1] not in (b"", b")", b"{", b"#"):
             headers.append(above)
             indent = _indent_of(above)
         offset = start

@@ -116,7 +116,7 @@ def _files_in_doubt(timeline: Timeline, lesson: Lesson, span: Span, clues: Clues
         return set()
     # The error outlasted any earlier edit, so that cannot be all of the fix.
     recent = _overlapping(lesson.edits, timeline.unmasked_edits(span.last, lesson.end))
-    if unexamined.explains_the_error(clues, recent, lesson.commands):
+    if unexamined.explains_the_error(clues, recent, lesson.commands, timeline.shortlist):
         return set()
     in_the_fix = {edit.path for edit in lesson.edits}
     others = [change for change in left_out if change.path not in in_the_fix]

@@ -10,6 +10,7 @@ from epl_run.syntax import comments, outline
 from epl_run.syntax.comments import Code
 
 FILES_REMEMBERED = 512
+EDITS_REMEMBERED = 2048
 # A string is one token, since the blanks in it matter.
 _TOKEN = r'"(?:\\.|[^"\\\n])*"|\w+|\S'
 _TOKEN_AS_WRITTEN = rf"'[^'\n]*'|{_TOKEN}"
@@ -74,6 +75,7 @@ def changes_masked_secret(edit: Edit) -> bool:
     return edit.removed == edit.added and bool(removed_code(edit))
 
 
+@lru_cache(maxsize=EDITS_REMEMBERED)
 def is_cosmetic(edit: Edit) -> bool:
     """Return whether only layout, quotes or comments changed."""
     if edit.of_file or moves_a_comments_end(edit) or changes_masked_secret(edit):

@@ -1,10 +1,11 @@
 """What can be said of an edit by itself, whatever the error."""
 
 import os
+from functools import lru_cache
 from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
-from epl_run.learning.edit_code import added_code, old_code, removed_code
+from epl_run.learning.edit_code import EDITS_REMEMBERED, added_code, old_code, removed_code
 from epl_run.syntax import outline
 from epl_run.syntax.regex_table import Entry, RegexTable
 from epl_run.syntax.tokens import identifiers, is_import
@@ -45,6 +46,7 @@ def outermost_definitions(lines: list[str]) -> set[str]:
     return outline.defined_in([line for line in lines if not outline.indent_of(line)])
 
 
+@lru_cache(maxsize=EDITS_REMEMBERED)
 def enclosing_header(edit: Edit) -> int | None:
     """Return the index of the old line that opens the function or block around the edit."""
     old_lines = old_code(edit.change).lines

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from copy import deepcopy
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import product
 
 from epl_run.changes import kinds
 from epl_run.changes.file_change import FileChange
@@ -12,8 +14,9 @@ from epl_run.learning.clues import Clues
 from epl_run.learning.edit_traits import module_name
 from epl_run.learning.failed_tests import is_failed_test
 from epl_run.learning.loading import Loaded
+from epl_run.learning.running import Running
 from epl_run.learning.settings_files import PATHS_REMEMBERED, is_settings
-from epl_run.learning.sources import files_loaded_by
+from epl_run.learning.sources import Sources, files_loaded_by, nearest_sources
 from epl_run.model import Error
 from epl_run.project import Project
 from epl_run.signatures.signature import identity
@@ -22,8 +25,9 @@ from epl_run.syntax import languages
 MIN_FILES_EXAMINED = 4  # however large they are
 MAX_FILES_EXAMINED = 150
 MAX_BYTES_EXAMINED = 600_000  # before and after, together
-MAX_LINES_EXAMINED = 1500  # of those that changed
-MAX_BYTES_SEARCHED_FOR_NAMES = 2_000_000
+MAX_LINES_EXAMINED = 1000  # of those that changed
+MAX_BYTES_SEARCHED_FOR_NAMES = 1_000_000
+MAX_LINES_FOLLOWED = 100  # a larger change uses so many names that they lead everywhere
 # Of this many files that were changed in the very same way, one is examined for all.
 MIN_FILES_ALIKE = 10
 
@@ -33,11 +37,10 @@ class Rank(IntEnum):
     POINTED_AT = 1  # by an error, or by a change in a file that is
     EXAMPLE = 2  # it stands for others that were changed in the same way
     POINTED_AT_AND_ALIKE = 3
-    LOADED = 4  # an error's files import it, directly or not
-    SETTINGS = 5
-    LOADED_AND_ALIKE = 6
-    OTHER = 7
-    ALIKE = 8
+    SETTINGS = 4
+    LOADED = 5  # an error's files import it, directly or not
+    OTHER = 6
+    ALIKE = 7
 
 
 class _Room:
@@ -84,6 +87,7 @@ class Shortlist:
             self._versions[change.path].append((change, glance))
         self._names: dict[FileChange, Names] = {}
         self._examples: dict[FileChange, FileChange] = {}
+        self._running = cache(self._find_running)
         self.left_out = self._versions.keys() - self._choose()
 
     def names_of(self, change: FileChange) -> Names:
@@ -122,7 +126,22 @@ class Shortlist:
             return False
         if not change.is_edited_in_place and module_name(change.path) in fix.used:
             return True
-        return bool(names.defined & fix.used) or clues.may_point_at(change, names)
+        if names.defined & fix.used or clues.may_point_at(change, names):
+            return True
+        return self.surely_runs(clues.error, change.path, names.defined)
+
+    def surely_runs(self, error: Error, path: str, definitions: frozenset[str]) -> bool:
+        """Return whether a failed test plainly calls one of these, itself or through a few others."""
+        if not definitions or path not in self.loaded.paths or not is_failed_test(error):
+            return False
+        return self._running(error).surely_runs_any(path, definitions)
+
+    def _find_running(self, error: Error) -> Running:
+        return Running(error, self._nearest_sources)
+
+    @cached_property
+    def _nearest_sources(self) -> Sources:
+        return nearest_sources(self._project, self.loaded)
 
     @cached_property
     def _clues(self) -> list[Clues]:
@@ -138,16 +157,15 @@ class Shortlist:
         room = _Room()
         ranks = self._ranks()
         for change in sorted(self._changes, key=ranks.__getitem__):
-            if ranks[change] < Rank.OTHER and change.path not in room.paths:
+            if ranks[change] < Rank.LOADED and change.path not in room.paths:
                 room.take(self._versions[change.path], in_any_case=ranks[change] == Rank.OWN)
-        # Nothing points at the rest. They can only be weighed against each other, which takes all those of a step.
-        chosen = set(room.paths)
-        for step in self._steps:
-            rest = [change.path for change in step if ranks[change] == Rank.OTHER and change.path not in chosen]
-            if not all(room.take(self._versions[path]) for path in rest):
-                break
-            chosen.update(rest)
-        return chosen
+        # Nothing points at the rest. They can only be weighed against each other, so some are no use without all.
+        for step, rank in product(self._steps, (Rank.LOADED, Rank.OTHER)):
+            paths = [change.path for change in step if ranks[change] == rank and change.path not in room.paths]
+            trial = deepcopy(room)
+            if all(trial.take(self._versions[path]) for path in paths):
+                room = trial
+        return room.paths
 
     def _ranks(self) -> dict[FileChange, Rank]:
         own_files = {error.file for error in self._errors}
@@ -166,11 +184,11 @@ class Shortlist:
                 return Rank.EXAMPLE
             if change in pointed_at:
                 return Rank.POINTED_AT_AND_ALIKE if example else Rank.POINTED_AT
+            if not example and _is_settings_or_data(change.path):
+                return Rank.SETTINGS
             if change.path in nearness:
-                return Rank.LOADED_AND_ALIKE if example else Rank.LOADED
-            if example:
-                return Rank.ALIKE
-            return Rank.SETTINGS if _is_settings_or_data(change.path) else Rank.OTHER
+                return Rank.LOADED
+            return Rank.ALIKE if example else Rank.OTHER
 
         return {change: rank(change) for change in self._changes}
 
@@ -209,10 +227,16 @@ class Shortlist:
         found = set(own)
         for clues in self._clues:
             found |= self._bearing_on(clues, Names())
-        names = together(map(self.names_of, found))
+        followed = [change for change in found if change in own or self._is_small(change)]
+        names = together(map(self.names_of, followed))
         for clues in self._clues:
             found |= self._bearing_on(clues, names)
         return found
+
+    def _is_small(self, change: FileChange) -> bool:
+        if change.is_edited_in_place:
+            return self.glances[change].lines_changed <= MAX_LINES_FOLLOWED
+        return change.new_data.count(b"\n") + change.old_data.count(b"\n") <= MAX_LINES_FOLLOWED
 
     def _bearing_on(self, clues: Clues, fix: Names) -> set[FileChange]:
         return {change for change in self._changes if self.may_bear_on(change, clues, fix)}

@@ -2,10 +2,11 @@
 
 import os
 import re
+from functools import lru_cache
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
-from epl_run.learning.edit_code import added_code, is_cosmetic, new_code, old_code, removed_code
+from epl_run.learning.edit_code import EDITS_REMEMBERED, added_code, is_cosmetic, new_code, old_code, removed_code
 from epl_run.learning.edit_traits import changed_code, enclosing_header, is_debugging_line, module_name
 from epl_run.syntax import comments, languages, names, outline, roles, trees
 from epl_run.syntax.nodes import Node
@@ -29,6 +30,7 @@ _MAY_HAVE_A_HINT = r": *\S|->"
 _TYPE_NODES = ("type", "type_annotation")
 
 
+@lru_cache(maxsize=EDITS_REMEMBERED)
 def cannot_change_behaviour(edit: Edit) -> bool:
     """Return whether the code runs as it did: only its layout, its type hints or a local's name changed."""
     if edit.of_file or not languages.of_file(edit.path):

@@ -21,6 +21,9 @@ from epl_run.system import files
 MAX_FOLDERS_SEARCHED = 300
 MAX_FILE_BYTES = 500_000
 MAX_BYTES_READ = 800_000
+MAX_BYTES_FOLLOWED = 500_000
+MAX_BYTES_OF_NEAREST = 250_000
+MAX_FILES_OF_NEAREST = 100
 
 
 class Sources:
@@ -85,7 +88,7 @@ def read_sources(project: Project | None, changes: tuple[FileChange, ...], named
 
 def files_loaded_by(project: Project, starts: list[str], gone: list[str]) -> Loaded:
     """Follow the imports of these files, as far as there is room to read. A file that is `gone` may be named too."""
-    room = MAX_BYTES_READ
+    room = MAX_BYTES_FOLLOWED
 
     def text_of(path: str) -> str | None:
         nonlocal room
@@ -101,6 +104,18 @@ def files_loaded_by(project: Project, starts: list[str], gone: list[str]) -> Loa
     code = [folder + name for folder, names in folders for name in names if languages.of_file(name)]
     loaded = loaded_by(starts, code + gone, text_of)
     return loaded._replace(is_all=loaded.is_all and len(folders) < MAX_FOLDERS_SEARCHED)
+
+
+def nearest_sources(project: Project, loaded: Loaded) -> Sources:
+    """Read the first of the loaded files, passing over any that is too large for the room that is left."""
+    sources = Sources()
+    room = MAX_BYTES_OF_NEAREST
+    for path in islice(loaded.paths, MAX_FILES_OF_NEAREST):
+        text = _text_of(project, path)
+        if len(text) <= room:
+            sources.add(path, split_lines(text))
+            room -= len(text)
+    return sources
 
 
 def _text_of(project: Project, path: str) -> str:

@@ -5,7 +5,7 @@ from epl_run.changes.file_change import FileChange
 from epl_run.changes.glance import NEW_LAYOUT, Names, together
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.edit_code import added_code, removed_code
-from epl_run.learning.edit_traits import changed_names
+from epl_run.learning.edit_traits import changed_names, definitions_touched
 from epl_run.learning.failed_tests import is_failed_test
 from epl_run.learning.links import MAX_EDITS_FOLLOWED, called_by
 from epl_run.learning.shortlist import Shortlist
@@ -43,12 +43,18 @@ def _names_of(edit: Edit) -> Names:
     return Names(removed, added, used, frozenset(redefined))
 
 
-def explains_the_error(clues: Clues, edits: list[Edit], commands: list[str]) -> bool:
+def explains_the_error(clues: Clues, edits: list[Edit], commands: list[str], shortlist: Shortlist) -> bool:
     """Return whether the error points at one of these so plainly that it need not be weighed against the rest."""
     if any(clues.command_evidence(line) == Evidence.DIRECT for line in commands):
         return True
-    weighed = edits[:MAX_EDITS_FOLLOWED]
-    return any(clues.evidence(edit) >= Evidence.NEAR and not clues.is_side_work(edit) for edit in weighed)
+
+    def is_pointed_at(edit: Edit) -> bool:
+        if clues.evidence(edit) >= Evidence.NEAR:
+            return True
+        is_run = shortlist.surely_runs(clues.error, edit.path, frozenset(definitions_touched(edit)))
+        return is_run and not clues.rules_out(edit)
+
+    return any(is_pointed_at(edit) and not clues.is_side_work(edit) for edit in edits[:MAX_EDITS_FOLLOWED])
 
 
 def possible_fixes(left_out: list[FileChange], shortlist: Shortlist, clues: Clues) -> set[str]:

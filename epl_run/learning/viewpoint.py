@@ -8,11 +8,12 @@ from epl_run.changes.edits import Edit
 from epl_run.learning import failed_tests, reach
 from epl_run.learning.edit_code import new_code
 from epl_run.learning.edit_traits import module_name
+from epl_run.learning.running import Running
 from epl_run.learning.shared_words import Rarity, words_in
 from epl_run.learning.sources import read_sources
-from epl_run.model import Error, Place
+from epl_run.model import Error
 from epl_run.project import Project
-from epl_run.syntax import languages, outline
+from epl_run.syntax import languages
 from epl_run.syntax.definitions import Definition
 
 FAR = 15.0  # the distance of what the test does not reach
@@ -27,12 +28,12 @@ class Viewpoint:
         places = failed_tests.places_of(error)
         named = tuple(dict.fromkeys(place.file for place in places))
         self._sources = read_sources(project, tuple(dict.fromkeys(edit.change for edit in edits)), named)
-        self._test = self._find_test(error, named)
+        self._running = Running(error, self._sources)
         self._test_files = [path for path in named if kinds.is_test(path)]
 
-        starts = self._running_at(places)
-        self._distances = reach.distances(self._sources, starts)
-        self._surely_run, self.runs_little = reach.surely_run(self._sources, starts)
+        self._distances = reach.distances(self._sources, self._running.starts)
+        self._surely_run = self._running.surely_run
+        self.runs_little = self._running.runs_little
 
         own_text, other_tests = self._test_and_its_neighbours()
         self._title = words_in((error.test or "").rpartition("::")[2])
@@ -42,33 +43,8 @@ class Viewpoint:
         self._rarity_in_tests = Rarity(other_tests)
         self._definition_of = cache(self._find_definition)
 
-    def _find_test(self, error: Error, paths: tuple[str, ...]) -> Definition | None:
-        for path in paths:
-            lines = self._sources.lines.get(path, [])
-            header = failed_tests.header_of_test(error, path, lines)
-            if header is None:
-                continue
-            start, stop = failed_tests.first_decorator(lines, header), outline.block_end(lines, header)
-            test = Definition("", "function", path, lines, start, stop)
-            holder = self._sources.files[path].at(header)
-            test.parent = holder.parent or holder
-            return test
-        return None
-
-    def _running_at(self, places: list[Place]) -> list[Definition]:
-        """Return the test, and the definitions on its stack."""
-        running = [self._test] if self._test else []
-        for place in places:
-            if place.line and place.file in self._sources.files and not self._is_in_test(place.file, place.line - 1):
-                running.append(self._sources.files[place.file].at(place.line - 1))
-        return running
-
-    def _is_in_test(self, path: str, index: int) -> bool:
-        test = self._test
-        return test is not None and path == test.path and test.start <= index < test.stop
-
     def _test_and_its_neighbours(self) -> tuple[str, str]:
-        test = self._test
+        test = self._running.test
         if test is None:
             return "", ""
         lines = self._sources.lines[test.path]
@@ -100,7 +76,7 @@ class Viewpoint:
     def surely_runs(self, edit: Edit) -> bool:
         if not languages.of_file(edit.path):
             return any(os.path.basename(edit.path) in reader.own_text for reader in self._surely_run)
-        if self._is_in_test(edit.path, edit.new_start):
+        if self._running.is_in_test(edit.path, edit.new_start):
             return True
         definition = self._definition_of(edit)
         is_among_tests = definition is not None and definition.kind == "file" and kinds.is_test(edit.path)

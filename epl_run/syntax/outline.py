@@ -83,6 +83,8 @@ def headers_above(lines: list[str], index: int, indent: str) -> list[int]:
         if not indent:
             break
         line = lines[number]
+        if line.startswith(indent):  # most lines do, and this is the quickest way to pass them
+            continue
         if len(indent_of(line)) < len(indent) and _can_open_a_block(line):
             headers.append(number)
             indent = indent_of(line)
@@ -118,11 +120,14 @@ def opens_a_function(line: str) -> bool:
 def block_end(lines: list[str], header: int) -> int:
     """Return the index after the last line of a block's body."""
     end = header + 1
+    if end >= len(lines):
+        return end
+    depth = len(indent_of(lines[header]))
     for number in range(header + 1, len(lines)):
         code = lines[number].lstrip()
         if not code:
             continue
-        is_indented = len(indent_of(lines[number])) > len(indent_of(lines[header]))
+        is_indented = len(lines[number]) - len(code) > depth
         if not is_indented and not code.startswith(_HEADER_CONTINUATIONS):
             break
         end = number + 1

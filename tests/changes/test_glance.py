@@ -68,12 +68,21 @@ def test_lines_that_are_indented_anew_are_paired_with_no_comparing_of_characters
     assert len(edits.edits_of([change_of(before, before.replace("  ", "    "))])) == 8
 
 
+def test_of_more_committed_files_than_can_be_read_the_one_saved_last_is(sandbox, monkeypatch):
+    monkeypatch.setattr(compare, "MAX_BLOBS_READ", 1)
+    folder = sandbox.project(files={"a.py": "one\n", "z.py": "two\n"}, git=True)
+    old = Snapshot.of_commit(folder.sh("git rev-parse HEAD").strip())
+    folder.sh("echo 1 > a.py; git commit -qam One; echo 2 > z.py")
+    reader = Snapshots(Project(str(folder.path)), str(sandbox.folder / "unused"), [])
+    assert [change.path for change in compare.compare(reader, old, reader.take(None)) if change.is_text] == ["z.py"]
+
+
 @pytest.mark.parametrize(("limit", "value"), [("MAX_BLOBS_READ", 1), ("MAX_BLOB_BYTES_READ", 5)])
 def test_of_more_committed_files_than_can_be_read_the_named_ones_are(sandbox, monkeypatch, limit, value):
     monkeypatch.setattr(compare, limit, value)
     folder = sandbox.project(files={"a.py": "one\n", "z.py": "two\n"}, git=True)
     old = Snapshot.of_commit(folder.sh("git rev-parse HEAD").strip())
-    folder.write({"a.py": "1\n", "z.py": "2\n"})
+    folder.write({"z.py": "2\n", "a.py": "1\n"})
     reader = Snapshots(Project(str(folder.path)), str(sandbox.folder / "unused"), [])
     changes = compare.compare(reader, old, reader.take(None), named={"z.py"})
     assert [change.path for change in changes if change.is_text] == ["z.py"]

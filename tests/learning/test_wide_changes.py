@@ -151,9 +151,17 @@ def test_an_attempt_that_failed_is_not_credited_when_a_wide_change_follows(cycle
     assert fix_of(cycle(NO_JSON, {"app.py": BROKEN}, {"app.py": MENDED}, OWN_LINES)) is None
 
 
-def test_a_failed_test_teaches_nothing_if_it_loads_more_changed_files_than_were_examined(cycle):
-    imports = "".join(f"import lib.m{number}\n" for number in range(60))
-    assert fix_of(cycle(WRONG_TOTAL, SHOP | {"cart.py": imports + SHOP["cart.py"]}, RIGHT_RATE | OWN_LINES)) is None
+LOADS_IT_ALL = SHOP | {"tax.py": "".join(f"import lib.m{number}\n" for number in range(60)) + SHOP["tax.py"]}
+
+
+def test_a_fix_that_the_test_plainly_calls_is_learned_though_it_loads_unexamined_files(cycle):
+    mended = {"tax.py": LOADS_IT_ALL["tax.py"].replace("return 1", "return 2")}
+    assert fix_of(cycle(WRONG_TOTAL, LOADS_IT_ALL, mended | OWN_LINES)).files == ("tax.py",)
+
+
+def test_another_edit_is_not_credited_if_the_test_loads_unexamined_files(cycle):
+    before = LOADS_IT_ALL | {"setup.cfg": "a = 1\n"}
+    assert fix_of(cycle(WRONG_TOTAL, before, {"setup.cfg": "a = 2\n"} | OWN_LINES)) is None
 
 
 @pytest.mark.parametrize("wide", [REFORMATTED, COMMENTED], ids=["layout", "comment"])
