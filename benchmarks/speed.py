@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure epl's wall time and memory beside a bare Python, thefuck and util-linux script.
+"""Measure epl's time and memory beside a bare Python, thefuck and util-linux script.
 
 usage: speed.py [--only WORD] [--rounds N] [--tenfold] [--thefuck PATH]
 
@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from wide_changes import CHANGES, WideProject
 from workbench import EPL, FAILING, Bench, cpu_ms, memory_mb
 
 import epl_run
@@ -85,6 +86,24 @@ def learning(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[
     bench.close()
 
 
+def wide(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    """These go by CPU time, children included."""
+    if scale > 1:
+        return
+    project = WideProject(folder)
+    unit = "times one file"
+    for change in CHANGES:
+        if not project.texts[change.folder]:
+            continue
+        rounds = range(max(options.rounds // 7, 1))
+        pairs = [(project.cost(change), project.cost(change, is_made=False)) for _ in rounds]
+        ratio = statistics.median(many.passing / one.passing for many, one in pairs)
+        yield Figure(f"the pass after {change.words}", ratio, 5, unit)
+        if change.attempts:
+            ratio = statistics.median(many.failing / one.failing for many, one in pairs)
+            yield Figure("the first of those attempts", ratio, 5, unit)
+
+
 def output(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     bench = Bench(folder, files=10, patterns=0)
     flood = f"yes '{LINE}' | head -c {200 * scale}000000"
@@ -132,7 +151,7 @@ def peer(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figu
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    groups = {group.__name__: group for group in (passing, failing, learning, output, shell, reports, peer)}
+    groups = {group.__name__: group for group in (passing, failing, learning, wide, output, shell, reports, peer)}
     parser.add_argument("--only", action="append", choices=groups)
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--tenfold", action="store_true", help="ten times the size, where no limit applies")
