@@ -53,11 +53,11 @@ class FileChange:
 
     @cached_property
     def old_text(self) -> Text:
-        return self.unmasked.old_text.masked
+        return self.unmasked.old_text.masked_beside(self.unmasked.new_text)
 
     @cached_property
     def new_text(self) -> Text:
-        return self.unmasked.new_text.masked
+        return self.unmasked.new_text.masked_beside(self.unmasked.old_text)
 
     @property
     def old(self) -> list[str]:

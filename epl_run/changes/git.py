@@ -44,9 +44,6 @@ class Blob(NamedTuple):
     id: str
     size: int | None  # None if a partial clone lacks it
 
-    def is_readable(self, max_bytes: int) -> bool:
-        return self.size is not None and self.size <= max_bytes
-
 
 def _records(output: bytes | None) -> list[str]:
     """Split the output of a command that was given -z, which ends each record with a NUL."""

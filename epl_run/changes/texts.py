@@ -21,3 +21,17 @@ class Text:
         if data == self._data:
             return self  # what has been worked out about it still holds
         return Text(data)
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        if self.masked is self:
+            return []
+        return redact.secrets_in(self._data.decode(errors="surrogateescape"))
+
+    def masked_beside(self, other: "Text") -> "Text":
+        """Another version of the file may name a secret that this one holds with nothing to give it away."""
+        masked = self.masked._data.decode(errors="surrogateescape")
+        left = [secret for secret in other.secrets if secret in masked]
+        if not left:
+            return self.masked
+        return Text(redact.mask(masked, left).encode(errors="surrogateescape"))

@@ -32,6 +32,7 @@ class Locator:
         self.find = cache(self._find)
         self.lines_of = cache(self._lines_of)
         self.masked_lines_of = cache(self._masked_lines_of)
+        self.secrets_of = cache(self._secrets_of)
 
     def by_ending(self, path: str) -> str | None:
         """Return the project's file that a path from elsewhere, such as a CI machine's, ends in."""
@@ -123,6 +124,12 @@ class Locator:
         """The file is masked whole, since a secret that is cut short may not be recognised."""
         lines = self.lines_of(file)
         return redact.mask("\n".join(lines)).split("\n") if lines else []
+
+    def _secrets_of(self, file: str) -> list[str]:
+        lines = self.lines_of(file)
+        if self.masked_lines_of(file) == lines:
+            return []
+        return redact.secrets_in("\n".join(lines))
 
 
 def _folders_entered(output: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from epl_run import redact
 from epl_run.diagnostics import columns, details, formats, pasted
 from epl_run.diagnostics.causes import with_causes
 from epl_run.diagnostics.clean import clean_lines
@@ -32,7 +33,7 @@ class Reading:
     """One run's output, read by every format that recognises it.
 
     `custom` has the formats from the config. `readers` replaces those and the table of formats.
-    `secrets` are those of the command, which its output may repeat.
+    `secrets` are those that the command was given, which its output may repeat.
     """
 
     def __init__(
@@ -85,6 +86,7 @@ class Reading:
             return error._replace(details="")  # they may quote the file
         if not place.line:
             return error
+        error = _without(self.locator.secrets_of(place.file), error)
         return _with_source(error, self.locator.masked_lines_of(place.file), place.line)
 
     def _with_character_column(self, finding: Finding, place: Place) -> Place:
@@ -197,6 +199,17 @@ def _distinct(findings: list[Finding]) -> list[Finding]:
             file_and_line = (place.file, place.line)
         firsts.setdefault((finding.message, file_and_line, finding.test, finding.package), finding)
     return list(firsts.values())
+
+
+def _without(secrets: list[str], error: Error) -> Error:
+    """A message may quote a secret that only the file at fault shows to be one."""
+    if not secrets:
+        return error
+    return error._replace(
+        message=redact.mask(error.message, secrets),
+        details=redact.mask(error.details, secrets),
+        test=error.test and redact.mask(error.test, secrets),
+    )
 
 
 def _with_source(error: Error, file_lines: list[str], line_number: int) -> Error:

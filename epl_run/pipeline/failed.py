@@ -26,7 +26,7 @@ def read_output(subject: Subject, observation: Observation) -> Reading:
         observation.cwd,
         subject.command,
         subject.config.formats,
-        secrets=subject.secrets,
+        secrets=subject.secrets(),
     )
 
 

@@ -15,7 +15,7 @@ def count_findings(
     project = subject.project
     passed = observation.status == 0
     if reading is None:
-        reading = Reading(observation.output, project, observation.cwd, subject.command, secrets=subject.secrets)
+        reading = Reading(observation.output, project, observation.cwd, subject.command, secrets=subject.secrets())
     found = list(sightings.in_output(reading))
     if passed:
         found = [sighting for sighting in found if not sighting.test]

@@ -17,5 +17,14 @@ class Subject:
         self.config = config.load(self.project)
         self.is_ignored = self.project.is_among(self.config.ignore_projects)
         self.command = redact.mask_words(argv)
-        self.secrets = redact.secrets_among(argv) if self.command != argv else []
+        self._argv = argv
         self.invocation = Invocation(self.command)
+
+    def secrets(self) -> list[str]:
+        """Return those that the command was given, and that its output may repeat."""
+        from epl_run.redact import secret_files  # a passing run does without it
+
+        secrets = redact.secrets_among(self._argv)
+        for folder in {self.cwd, self.project.root}:
+            secrets += secret_files.secrets_in_env_files(folder)
+        return secrets

@@ -29,6 +29,13 @@ def mask_words(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(_with_masks, words, command_words.spans_by_word(words)))
 
 
+def secrets_in(text: str) -> list[str]:
+    """Return those of a text's secrets that can be masked wherever else they stand."""
+    from epl_run.redact import finding
+
+    return finding.distinctive_values(text, finding.spans_in(text))
+
+
 def secrets_among(words: Iterable[str]) -> list[str]:
     """Return the secrets of a command, which its output may repeat."""
     from epl_run.redact import command_words

@@ -23,10 +23,6 @@ def spans_in(text: str, known: Iterable[str] = ()) -> list[Span]:
     return tidied(text, [*by_place, *by_shape, *occurrences(text, repeated)])
 
 
-def secrets_in(text: str) -> list[str]:
-    return distinctive_values(text, spans_in(text))
-
-
 def distinctive_values(text: str, spans: list[Span]) -> list[str]:
     """Return the secrets that are to be masked wherever else they stand, as pytest prints a value several times."""
     found = dict.fromkeys(text[start:end] for start, end in spans)

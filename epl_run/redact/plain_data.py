@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from epl_run.redact import finding, mask, mask_words
+from epl_run import redact
+from epl_run.redact import mask, mask_words
 from epl_run.redact.diffs import mask_diff
 
 _DIFF_KEYS = ("diff", "full_diff", "patch")
@@ -24,7 +25,7 @@ def secrets_in(data: Any) -> list[str]:
     """Return those that can be masked wherever else they stand."""
     if _is_clean(data, ()):
         return []
-    return [secret for text in _texts_in(data) for secret in finding.secrets_in(text)]
+    return [secret for text in _texts_in(data) for secret in redact.secrets_in(text)]
 
 
 def _is_clean(data: Any, known: Sequence[str]) -> bool:

@@ -1,8 +1,14 @@
 """Files that are made to hold secrets, going by their names. epl never copies or quotes one."""
 
 import os
+from contextlib import suppress
 
+from epl_run import redact
 from epl_run.syntax.regex_table import Entry, RegexTable
+from epl_run.system import files
+
+MAX_ENV_FILES = 10
+MAX_ENV_BYTES = 50_000
 
 _EXAMPLE_ENDINGS = ("example", "sample", "template", "dist")
 
@@ -43,3 +49,14 @@ def is_key_file(path: str) -> bool:
 
 def holds_secrets(path: str) -> bool:
     return is_env_file(path) or is_key_file(path)
+
+
+def secrets_in_env_files(folder: str) -> list[str]:
+    """Return what a program there may have loaded, and so may print."""
+    secrets = []
+    with suppress(OSError):
+        names = [name for name in files.names_in(folder) if is_env_file(name)]
+        for name in names[:MAX_ENV_FILES]:
+            data = files.read(f"{folder}/{name}", MAX_ENV_BYTES) or b""
+            secrets += redact.secrets_in(data.decode(errors="replace"))
+    return secrets

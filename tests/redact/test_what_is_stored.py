@@ -61,3 +61,24 @@ def test_other_names_for_env(name, sandbox):
     project.teach("error: no database", {name: "A=1\nDATABASE=plainword\n"})
     assert sandbox.only_fix()["summary"] == f"Set DATABASE in {name}"
     assert sandbox.files_holding("plainword") == []
+
+
+def test_a_secret_of_an_env_file_that_the_command_prints(sandbox):
+    project = sandbox.project(files={".env": f"SMTP_PASS={PLAIN}\nHOST=mail2000\n"}, git=True)
+    project.fail_with(f"error: mail2000 refused {PLAIN}")
+    assert sandbox.files_holding("mail2000 refused") and sandbox.files_holding(PLAIN) == []
+
+
+def test_a_secret_of_the_file_at_fault_that_the_message_quotes(sandbox):
+    source = f'PASSWORD = "{PLAIN}"\nraise ValueError("refused " + PASSWORD)\n'
+    project = sandbox.project(files={"app.py": source}, git=True)
+    project.fails("python", "app.py")
+    assert sandbox.files_holding(f"refused {MASK}") and sandbox.files_holding(PLAIN) == []
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_secret_that_only_one_side_of_a_fix_names(step, sandbox):
+    before, after = [f"connect {PLAIN}\n", f"connect --password {PLAIN}\n"][::step]
+    project = sandbox.project(files={"start.conf": before}, git=True)
+    project.teach("error: the login was refused", {"start.conf": after})
+    assert f"connect {MASK}" in sandbox.only_fix()["diff"] and sandbox.files_holding(PLAIN) == []
