@@ -86,7 +86,7 @@ def _paths_that_may_differ(snapshots: Snapshots, old: Snapshot, new: Snapshot) -
                 paths.add(path)
     paths.update(_new_in_first_commits(snapshots.project, old, new))
     rules = IgnoreRules(snapshots.ignore)
-    return sorted(path for path in paths if not rules.ignores(path))
+    return sorted(path for path in paths if not rules.ignores(path) and not kinds.is_epls_own(path))
 
 
 def _new_in_first_commits(project: Project, old: Snapshot, new: Snapshot) -> list[str]:

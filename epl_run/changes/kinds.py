@@ -64,6 +64,11 @@ def is_skipped(path: str) -> bool:
     return any(is_skipped_folder(folder) for folder in folders)
 
 
+def is_epls_own(path: str) -> bool:
+    """A commit may change shared patterns. They mend nothing, and the old ones may hold a secret."""
+    return "/.epl/" in f"/{path}"
+
+
 def is_skipped_folder(name: str) -> bool:
     return name in SKIPPED_FOLDERS or name.endswith(".egg-info")
 

@@ -20,7 +20,7 @@ from epl_run.recall import choosing
 from epl_run.recall.revisiting import Failure
 from epl_run.recall.voices import WITHHELD
 from epl_run.repair import fix_commands, rerun, writing
-from epl_run.repair.workspace import Workspace
+from epl_run.repair.workspace import HOLDS_A_SECRET, Workspace
 from epl_run.store import last_failure
 from epl_run.store.opening import open_store
 from epl_run.store.setbacks import Trial
@@ -208,5 +208,7 @@ def _why_not_offered(suggestion: Suggestion) -> str:
         return "this fix has no patch and no command"
     if suggestion.is_withheld and not suggestion.patch:
         return WITHHELD
+    if suggestion.doubt == HOLDS_A_SECRET:
+        return f"{HOLDS_A_SECRET}. See: epl show {suggestion.fix_id}"
     doubt = suggestion.doubt or "it may not fit here"
     return f"{doubt}. To try it all the same: epl apply {suggestion.fix_id}"

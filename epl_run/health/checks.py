@@ -186,10 +186,10 @@ def _check_secrets() -> list[Verdict]:
     notes = [Verdict(warning, mend) for warning, mend in exposure.copies]
     if not exposure.holders:
         return [Verdict("nothing stored looks like one"), *notes]
-    names = [holder.name for holder in exposure.holders]
+    names = [holder.name if holder.pattern else os.path.basename(holder.name) for holder in exposure.holders]
     listed = ", ".join(names[:MAX_HOLDERS_NAMED])
     if len(names) > MAX_HOLDERS_NAMED:
-        listed += f" and {len(names) - MAX_HOLDERS_NAMED:,} more"
+        listed += f" and {len(names) - MAX_HOLDERS_NAMED:,} other places"
     mend = "run `epl doctor --scrub`, which shows it masked and asks first"
     return [_fault(f"what looks like a secret is stored in {listed}", mend), *notes]
 

@@ -18,12 +18,12 @@ class Exposure(NamedTuple):
     def copies(self) -> list[tuple[str, str]]:
         """Where secrets have left the store, each with what to do about it."""
         found = []
-        for path in self.shared_paths:
-            warning = f"{path} holds what looks like a secret, as does the project's history if it was committed"
-            found.append((warning, "change the secret, then edit that file or run `epl share` for it again"))
+        if self.shared_paths:
+            warning = f"what looks like a secret is shared in {', '.join(self.shared_paths)}, and stays in any commit"
+            found.append((warning, "change the secret, then edit each file or run `epl share` for it again"))
         if self.remote is not None:
-            warning = f"a synced copy is on {self.remote}; the next `epl sync` masks it there, but not in its history"
-            found.append((warning, "change the secret"))
+            warning = f"what was synced to {self.remote} stays in that repository's history"
+            found.append((warning, "change the secret, run `epl sync`, and scrub the stores of your other machines"))
         return found
 
 

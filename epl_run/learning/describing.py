@@ -19,7 +19,7 @@ from epl_run.learning.edit_code import (
 from epl_run.learning.package_names import changed_packages, imported_names
 from epl_run.learning.quoting import change_clause, describe_white_space, differing_parts, quoted
 from epl_run.learning.wording import listed, on_one_line
-from epl_run.syntax.expressions import Difference, code_on_one_line
+from epl_run.syntax.expressions import Difference, Sides, code_on_one_line
 from epl_run.syntax.functions import function_at
 from epl_run.syntax.tokens import is_import
 
@@ -48,6 +48,8 @@ def describe(edit: Edit) -> str:
     if on_one_line(removed) == on_one_line(added):
         return describe_white_space(removed[0], added[0], quoted(on_one_line(added)), place)
     sides = differing_parts(_difference(edit, removed, added), in_function=place != name)
+    if sides.before == sides.after:  # lines are quoted with a semicolon between them, and that was the change
+        sides = Sides(on_one_line(removed), on_one_line(added))
     return f"{change_clause(sides)} in {place}"
 
 

@@ -102,14 +102,15 @@ def _as_argument(given: _Given) -> _Given:
     function = names.words_of(own_name)
     if function[0] in _LOOKS_UP:
         return given.at_most(Telling.FAINTLY)
-    is_setter = function[0] in ("set", "with") or function == ["password"]
+    is_setter = function[0] in ("set", "with", "bearer") or function == ["password"]
     return given if is_setter else given.less_sure()
 
 
 def _as_next_item(passage: Passage, given: _Given, link: re.Match[str]) -> _Given:
     """In put("password", "x") the next item is the value. In ["password", "email"] it is another name."""
     if not link["name_quote"]:
-        return given.at_most(Telling.FAINTLY)
+        is_constant = given.name.isupper()  # as in setopt(CURLOPT_USERPWD, "x")
+        return given.less_sure() if is_constant else given.at_most(Telling.FAINTLY)
     before = passage.line_before(link.start())
     is_flag = before.removesuffix(given.name).endswith("--")
     if is_flag or re.search(_TAKES_A_PAIR, before):
@@ -159,7 +160,7 @@ def _literals(passage: Passage, given: _Given, joiner: re.Pattern[str] = _NEXT_P
         spans.append(literal.content_span)
         joined = joiner.match(passage.text, literal.end)
         literal = literal_at(passage.text, joined.end()) if joined else None
-        given = given.at_most(Telling.FAINTLY)
+        given = given.at_most(Telling.LIKELY)
     return spans
 
 

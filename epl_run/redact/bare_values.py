@@ -33,7 +33,7 @@ _CODE = RegexTable(
 _OPENS_A_LITERAL = r"[A-Za-z]{0,2}#?\\*[\"'`]"
 _CALL = r"[a-z_.]{4,}[(\[].*"
 # What follows a name in code, and never a value in a file of settings.
-_GOES_ON_AS_CODE = r"[,)]|;$|:| (?:[-+*/%|&?=<>{}]|(?:if|or|and|as)\b)"
+_GOES_ON_AS_CODE = r",(?!\w+=)|\)|;$|:| (?:[-+*/%|&?=<>{}]|(?:if|or|and|as)\b)"
 _TYPE_NAME = r"(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Type|Field|Value|Ref|Hash|Key)|Password|Secret|Buffer|[A-Z]"
 # YAML's `|` or `>-`, or nothing, and then the line's end.
 _BLOCK_START = re.compile(r"[ \t]*(?P<style>[|>][-+]?)?[ \t]*\r?\n")
@@ -51,6 +51,8 @@ def after_sign(passage: Passage, name: str, telling: Telling, link: re.Match[str
     if not found:
         return []
     setting = _Setting(passage, name, telling, link, found)
+    if telling is Telling.FAINTLY and setting.is_variable_of_a_shell():
+        telling = Telling.LIKELY  # MAILGUN_KEY=x is no key of a dictionary
     if not values.is_secret(setting.value, telling, name) or not setting.is_text():
         return []
     return [setting.span()]
@@ -103,8 +105,8 @@ class _Setting:
         if self.sign == ":":
             return self._is_text_after_colon()
         if self.sign == "=" and self.has_blank_after_sign and not self.has_blank_before_sign:
-            return False  # `TOKEN= make` gives it no value
-        if self._is_variable_of_a_shell():
+            return values.looks_like_a_password(self.value)  # `TOKEN= make` gives it no value
+        if self.is_variable_of_a_shell():
             return not re.fullmatch(_CALL, self.value)
         return self._is_no_code()
 
@@ -123,8 +125,9 @@ class _Setting:
         return self._is_name_meant_as_text()
 
     def _is_unclosed_literal(self) -> bool:
-        """A tool may cut a long line short."""
-        return len(re.findall("[\"'`]", self.value + self.rest)) == 1 and is_scrambled(self.value)
+        """A tool may cut a long line short, and a missing quote may be the very error."""
+        has_one_quote = len(re.findall("[\"'`]", self.value + self.rest)) == 1
+        return has_one_quote and values.looks_like_a_password(self.value[1:])
 
     def _is_packed_pair(self) -> bool:
         """With no blanks, it is more often a coordinate, a task or a place, as in acme:credentials:jar:1.2."""
@@ -132,7 +135,7 @@ class _Setting:
         is_one_value = ":" not in self.value and not is_default_of_expansion
         return is_one_value and self.telling > Telling.FAINTLY and self._is_scrambled_throughout()
 
-    def _is_variable_of_a_shell(self) -> bool:
+    def is_variable_of_a_shell(self) -> bool:
         return self.sign == "=" and self.is_tight and self.name.isupper() and not self.rest.startswith((",", ")"))
 
     def _is_scrambled_throughout(self) -> bool:

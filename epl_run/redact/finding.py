@@ -10,6 +10,7 @@ from epl_run.redact.passage import Passage, Span
 
 MAX_REPEATED_VALUES = 200
 
+_COMPARISON = r"""['"]([^'"\n]{1,500})['"] [=!]==? b?['"]([^'"\n]{1,500})['"]"""
 # What a token or a random string may be part of.
 _LONG_WORD = r"[\w+/=.~|%:\\-]{16,}"
 
@@ -20,6 +21,7 @@ def spans_in(text: str, known: Iterable[str] = ()) -> list[Span]:
     by_place = [*places.spans_in(passage), *assignments.spans_in(passage)]
     by_shape = [*private_keys.spans_in(passage), *_in_long_words(passage)]
     repeated = {*known, *distinctive_values(text, by_place), *_values_of_variables(text)}
+    repeated |= _compared_with(repeated, text)
     return tidied(text, [*by_place, *by_shape, *occurrences(text, repeated)])
 
 
@@ -48,6 +50,15 @@ def tidied(text: str, spans: list[Span]) -> list[Span]:
             joined.append((start, end))
     line_content = re.compile(r"\S(?:[^\r\n]*\S)?")
     return [part.span() for start, end in joined for part in line_content.finditer(text, start, end)]
+
+
+def _compared_with(secrets: set[str], text: str) -> set[str]:
+    """A failed test prints the secret that it got beside the one that it expected."""
+    others = set()
+    for sides in re.findall(_COMPARISON, text) if secrets else ():
+        if not secrets.isdisjoint(sides):
+            others |= set(filter(values.is_distinctive, sides))
+    return others
 
 
 def _values_of_variables(text: str) -> Iterator[str]:

@@ -33,8 +33,19 @@ _OF_A_LOGIN = {
 _BEFORE_A_VERDICT = {"", "test", "tests", "result", "status", "first", "second", "render", "must", "should"}
 # Most keys are a dictionary's or a table's. After these words, one is a secret.
 _SECRET_KINDS_OF_KEY = {"access", "api", "auth", "encryption", "license", "master", "private", "secret", "signing"}
-_LIKELY_KINDS_OF_KEY = {"account", "admin", "app", "client", "consumer", "hmac", "jwt", "service", "shared"}
-_HARMLESS_KINDS_OF_KEY = {"public", "pub", "publishable", "cache", "primary", "foreign", "sort", "partition", "row"}
+_LIKELY_KINDS_OF_KEY = {
+    "account",
+    "admin",
+    "app",
+    "client",
+    "consumer",
+    "hmac",
+    "jwt",
+    "service",
+    "shared",
+    "subscription",
+}
+_HARMLESS_KINDS_OF_KEY = {"pub", "publishable", "cache", "primary", "foreign", "sort", "partition", "row"}
 _FAINT_WORDS = {"key", "keys", "salt", "cookie", "passwords", "secrets", "tokens"}
 # After a telling word these change nothing: DB_PASSWORD_PROD, npmAuthIdent.
 _NEUTRAL_LAST_WORDS = {
@@ -47,7 +58,6 @@ _DESCRIBING_LAST_WORDS = {
     "filename", "format", "header", "id", "label", "method", "mode", "name", "path", "pattern", "prefix", "re", "ref",
     "regex", "sha", "sock", "type", "uri", "url", "version",
 }  # fmt: skip
-_SHELLS_OWN = ("PWD", "OLDPWD")
 
 
 def words_of(name: str) -> list[str]:
@@ -57,21 +67,24 @@ def words_of(name: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def telling(name: str) -> Telling:
     words = words_of(name)
-    if not words or words[-1] in _DESCRIBING_LAST_WORDS or name in _SHELLS_OWN:
+    if not words or words[-1] in _DESCRIBING_LAST_WORDS or "public" in words:
         return Telling.NOT
     while len(words) > 1 and words[-1] in _NEUTRAL_LAST_WORDS:
         words.pop()
-    if by_its_end := _by_last_words(words, is_constant=name.isupper()):
+    by_its_end = _by_last_words(words, is_constant=name.isupper())
+    if by_its_end is Telling.SURELY:
         return by_its_end
     # In SECRET_FOR_STRIPE the telling word comes earlier.
     beginnings = (words[:count] for count in range(1, len(words)))
     by_its_start = max((_by_last_words(beginning, is_constant=False) for beginning in beginnings), default=Telling.NOT)
-    return Telling(max(by_its_start - 1, Telling.NOT))
+    return Telling(max(by_its_end, by_its_start - 1))
 
 
 def _by_last_words(words: list[str], is_constant: bool) -> Telling:
     last = words[-1]
     previous = words[-2] if len(words) > 1 else ""
+    if previous == "no":  # --no-password
+        return Telling.NOT
     if last.endswith(_SURE_ENDINGS) or (previous, last) == ("pass", "phrase"):
         return Telling.SURELY
     if last == "key":

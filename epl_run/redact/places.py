@@ -7,6 +7,7 @@ from typing import NamedTuple
 from epl_run.redact import bare_values, names, values
 from epl_run.redact.names import Telling
 from epl_run.redact.passage import Passage, Span
+from epl_run.syntax.literals import literal_at
 
 
 class Place(NamedTuple):
@@ -24,9 +25,12 @@ class Place(NamedTuple):
     each: str = ""  # finds the values within a match that may have several
 
 
-_WORD = r"(?P<word>'[^'\n]{1,2000}'|\"[^\"\n]{1,2000}\"|[^\s`]\S{0,2000}+)"
-_QUOTED = r"(?P<word>'[^'\n]{1,2000}'|\"[^\"\n]{1,2000}\")"
+# Its quotes are escaped if it is itself within a string.
+_STRING = r"""(?:'[^'\n]{0,2000}'|\\*"[^"\n]{0,2000}")"""
+_WORD = rf"(?P<word>{_STRING}|[^\s`]\S{{0,2000}}+)"
+_QUOTED = rf"(?P<word>{_STRING})"
 _NAME = r"(?P<name>[\w.-]{1,80}+)"
+_CREDENTIAL = r"""(?!realm=|error=)(?P<value>[^\s'"`\\,;)]{4,2000}+)"""
 _HOST = r"(?=[\w\[$%{/])"
 # Other words of the same command, which may go on over several lines.
 _LATER = r"(?:(?:\\\r?\n|[^\n|;]){0,300}?[ \t])"
@@ -92,14 +96,14 @@ _HEADERS = (
         "an Authorization header",
         ("authorization",),
         r"authorization\\?['\"\]]{0,2}[ \t]{0,20}(?:[:=,]|=>)?[ \t]{0,20}\\?['\"]?"
-        r"(?:bearer|basic|token|negotiate|ntlm|api-?key|bot) +(?P<value>[\w.~+/=:-]{4,}+)(?! [a-z])",
+        rf"(?:bearer|basic|token|negotiate|ntlm|api-?key|bot) +{_CREDENTIAL}(?! [a-z])",
         "Authorization: Basic S",
         "Authorization: Bearer $TOKEN",
     ),
     Place(
         "a bearer's token",
         ("bearer ",),
-        r"bearer (?P<value>[\w.~+/=-]{6,})",
+        rf"bearer {_CREDENTIAL}",
         "sent Bearer S",
         "the bearer authentication scheme",
         Telling.LIKELY,
@@ -178,14 +182,31 @@ _STATEMENTS = (
         "a user and password as arguments",
         ("login(", "auth", "credential"),
         r"(?:login|auth|authenticate|basicauth\w*|digestauth|credentials?|authenticationtoken)(?:\(| ?[=:] ?[(\[])\s*"
-        rf"(?:'[^'\n]{{0,100}}'|\"[^\"\n]{{0,100}}\"|[\w.]{{1,60}}),\s*{_QUOTED}(?:\.\w+\(\))?,?\s*[)\]]",
+        rf"(?:{_STRING}|[\w.]{{1,60}}),\s*{_QUOTED}(?:\.\w+\(\))?,?\s*[)\]]",
         'smtp.login("app", "S")',
         "smtp.login(user, password)",
     ),
     Place(
+        "a later argument of a call that connects",
+        ("connect", "pdo(", "mysqli", "sequelize(", "user(", "wifi.begin", "hmac("),
+        r"(?:connect(?:ion)?|pdo|mysqli|sequelize|create_\w{0,9}user|wifi\.begin|createhmac)\([^()\n]{1,300}",
+        "new PDO('mysql:dbname=shop2', 'app', 'S')",
+        "create_user('app2000', 'app@example.com')",
+        Telling.LIKELY,
+        each=rf",\s*{_QUOTED}",
+    ),
+    Place(
+        "a password that a test types",
+        ("password",),
+        r"(?:password[^\n]{0,30}\.(?:fill|type|send_?keys)\("
+        rf"|\.(?:fill|type)\([^\n,]{{0,60}}password[^\n,]{{0,30}}, ){_QUOTED}",
+        "page.fill('#password', 'S')",
+        "page.fill('#email', 'hunter2')",
+    ),
+    Place(
         "a user and password that are assigned together",
         ("pass", "secret"),
-        rf", {_NAME} = \(?(?:'[^'\n]{{0,100}}'|\"[^\"\n]{{0,100}}\"), {_QUOTED}",
+        rf", {_NAME} = \(?{_STRING}, {_QUOTED}",
         'user, password = "app", "S"',
         'user, host = "app", "hunter2"',
     ),
@@ -274,9 +295,9 @@ _FLAGS = (
     ),
     Place(
         "a secret that is piped in",
-        ("-stdin", "--with-token", "passwd", "secret "),
+        ("-stdin", "--with-token", "passwd", "secret ", "sudo -s"),
         rf"(?:echo(?: -n)?|printf(?: ['\"]?%s\S{{0,3}})?) {_WORD} ?\|[^\n|]{{0,200}}?"
-        r"(?:-stdin|--with-token|passwd|secret (?:set|create|put))",
+        r"(?:-stdin|--with-token|passwd|sudo -s|secret (?:set|create|put))",
         "echo S | docker login --password-stdin",
         'echo "$TOKEN" | docker login --password-stdin',
     ),
@@ -287,6 +308,13 @@ _FLAGS = (
         "-p ?",
         "mongosh -u app -p S",
         "mkdir -p hunter2",
+    ),
+    Place(
+        "a password after its user",
+        ("rabbitmqctl", "htpasswd"),
+        rf"(?:rabbitmqctl (?:add_user|change_password)|htpasswd -[a-z]*b[a-z]*(?: \S+)?) \S+ {_WORD}",
+        "rabbitmqctl add_user app S",
+        "rabbitmqctl delete_user app2000",
     ),
     _flag_of("Redis's -a", "redis-cli|redis-benchmark", "-a ", "redis-cli -a S ping", "redis-cli -h cache1 ping"),
     _flag_of("LDAP's -w", "ldapsearch|ldapadd|ldapmodify", "-w ", "ldapsearch -w S", "ldapsearch -W -b shop"),
@@ -332,8 +360,7 @@ def _secret_at(passage: Passage, place: Place, found: re.Match[str]) -> Iterator
 
 def _word_span(passage: Passage, found: re.Match[str]) -> Span:
     start, end = found.span("word")
-    word = passage.text[start:end]
-    is_quoted = len(word) > 1 and word[0] in "'\"" and word[0] == word[-1]
-    if is_quoted and not passage.is_within(word[0], start):
-        return start + 1, end - 1
-    return start, start + len(bare_values.trimmed(passage, start, word))
+    literal = literal_at(passage.text, start)
+    if literal and not (literal.quote and passage.is_within(literal.quote, start)):
+        return literal.content_span
+    return start, start + len(bare_values.trimmed(passage, start, passage.text[start:end]))

@@ -25,12 +25,12 @@ def secrets_in(data: Any) -> list[str]:
     """Return those that can be masked wherever else they stand."""
     if _is_clean(data, ()):
         return []
-    return [secret for text in _texts_in(data) for secret in redact.secrets_in(text)]
+    return [secret for text in texts_in(data) for secret in redact.secrets_in(text)]
 
 
 def _is_clean(data: Any, known: Sequence[str]) -> bool:
     """One look at everything is many times quicker than one at each string."""
-    all_text = "\n".join(_texts_in(data))
+    all_text = "\n".join(texts_in(data))
     return mask(all_text, known) == all_text
 
 
@@ -48,17 +48,17 @@ def _masked(value: Any, key: str, known: list[str]) -> Any:
     return mask_diff(value, known) if key in _DIFF_KEYS else mask(value, known)
 
 
-def _texts_in(value: Any, key: str = "") -> Iterator[str]:
+def texts_in(value: Any, key: str = "") -> Iterator[str]:
     if key in _PLACE_KEYS or not value:
         return
     if isinstance(value, dict):
         for name, item in value.items():
-            yield from _texts_in(item, name)
+            yield from texts_in(item, name)
     elif _is_words(value, key):
         yield " ".join(value)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _texts_in(item, key)
+            yield from texts_in(item, key)
     elif isinstance(value, str):
         yield _without_signs(value) if key in _DIFF_KEYS else value
 

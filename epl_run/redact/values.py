@@ -32,8 +32,9 @@ _STAND_INS = RegexTable(
     Entry("punctuation", r"(?:\\[nrt0]|[\W_])*", "(", "a("),
     Entry("a small or dotted number", r"-?\d{1,5}[a-z]{0,2}|\d+(?:\.\d+)+", "1.3.6.1", "123456"),
     Entry("a switch or a type", f"{_SWITCHES}|{_TYPES}", "None", "nonesuch"),
-    Entry("an example", r"\W*(?:pass(?:word|wd|\d)?|pwd?|foo|bar|baz|test|dummy|example)\W*", "pass1", "password1"),
+    Entry("an example", r"\W*(?:pass(?:wor[dt]|wd|\d)?|pwd?|foo|bar|baz|test|dummy|example)\W*", "pass1", "password1"),
     Entry("a host", r"localhost(?::\d+)?|(?:[\w-]+\.)+(?:\w+:\d+|com|org|net|io)", "db.example:5432", "app:1234"),
+    Entry("a mail address", r"[\w.+-]+@(?:[a-z-]+\.)+[a-z]{2,}", "app@example.com", "p@ssw0rd.x"),
     Entry("a colour", r"#[0-9a-f]{6}", "#d8dee9", "#secure"),
     Entry("a flag", r"--?[a-z][a-z-]*", "--verbose", "-x9"),
     Entry("a path", r"(?:~|\.{0,2})/[\w./*-]*|[\w./-]+\.(?:pem|key|txt|json|ya?ml|py|[jt]s|p12|jks)", "/run/db", "a/b"),
@@ -47,6 +48,7 @@ _REFERS_ELSEWHERE = r"://|^\$[{(].*[})]$"
 # shop_db2, db.example.com/v2
 _NAME_OR_PATH = r"[\w.:/-]*[_.:/][A-Za-z][\w.:/-]*"
 _KEY_CHARACTERS = r"(?a)[\w+/=.~!@#$%^&*-]+"
+_SHELLS_FOLDERS = ("PWD", "OLDPWD")
 # DB_PASSWORD
 _VARIABLE_NAME = r"[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d+)?"
 # A label or a message, such as "Enter your password" or "Too short."
@@ -80,6 +82,8 @@ def _is_secret_phrase(value: str) -> bool:
 
 
 def _is_secret_word(value: str, telling: Telling, name: str) -> bool:
+    if name in _SHELLS_FOLDERS and value.startswith("/"):
+        return False
     if is_scrambled(value) and not re.search(_REFERS_ELSEWHERE, value):
         return True
     if _STAND_INS.search(value) or re.fullmatch(_VARIABLE_NAME, value):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from epl_run import redact
 from epl_run.changes import kinds
 from epl_run.records import diffs
 from epl_run.records.diffs import Block, FilePatch
@@ -25,8 +26,8 @@ def plan(situation: Situation, *, was_named: bool) -> None:
     A fix that the person named need only have a place here, and parse.
     """
     files = _files_to_patch(situation)
-    is_at_home = whereabouts.is_same_project(situation)
-    if not (is_at_home and _plan_exactly(situation, files)):
+    tries_exactly_first = whereabouts.is_same_project(situation) and not _edits_a_line_with_a_secret(files)
+    if not (tries_exactly_first and _plan_exactly(situation, files)):
         try:
             _plan_adapted(situation, files, was_named=was_named)
         except (Contradicted, Unsafe):
@@ -51,6 +52,17 @@ def _files_to_patch(situation: Situation) -> list[FilePatch]:
     if not files:
         raise Declined("this fix has no patch")
     return files
+
+
+def _edits_a_line_with_a_secret(files: list[FilePatch]) -> bool:
+    """As a patch, that would write the mask. Adapted, it changes only the other tokens of the line."""
+    blocks = [block for file in files for block in file.blocks if redact.MASK in "".join(block.added)]
+    return bool(blocks) and all(map(_keeps_its_secret, blocks))
+
+
+def _keeps_its_secret(block: Block) -> bool:
+    """Where the two sides read alike, it is the secret itself that changed."""
+    return redact.MASK in "".join(block.removed) and block.removed != block.added
 
 
 def _plan_exactly(situation: Situation, files: list[FilePatch]) -> bool:

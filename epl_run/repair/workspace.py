@@ -22,6 +22,7 @@ from epl_run.syntax import trees
 MAX_FILES_SEARCHED = 2000
 _NEW_FILE_MODE = 0o644
 _BYTE_ORDER_MARK = "\ufeff"
+HOLDS_A_SECRET = "the fix holds a masked secret, which you will have to fill in yourself"
 
 
 class Declined(Problem):
@@ -225,7 +226,7 @@ class Workspace:
         old_data = old.data if old else b""
         mask = redact.MASK.encode()
         if new_data.count(mask) > old_data.count(mask):
-            raise Unsafe("the fix holds a masked secret, which you will have to fill in yourself")
+            raise Unsafe(HOLDS_A_SECRET)
         return new_data
 
     def _new_mode(self, path: str) -> int:

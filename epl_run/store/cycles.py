@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
+from epl_run import redact
 from epl_run.model import Run
 from epl_run.problems import Problem
 from epl_run.project import Project
@@ -88,7 +89,7 @@ def change(cycle: Cycle, changed: Callable[[Cycle], Cycle]) -> None:
 
 
 def reloaded(cycle: Cycle) -> Cycle | None:
-    return documents.load(record_path(cycle.folder), Cycle)
+    return _load(cycle.folder)
 
 
 def save(cycle: Cycle) -> None:
@@ -144,11 +145,22 @@ def record_path(folder: str) -> str:
     return f"{folder}/cycle.json"
 
 
+def _load(folder: str) -> Cycle | None:
+    cycle = documents.load(record_path(folder), Cycle)
+    return cycle and cycle._replace(attempts=tuple(map(_masked_as_today, cycle.attempts)))
+
+
+def _masked_as_today(attempt: Attempt) -> Attempt:
+    """An older epl may have left a secret in the command, which would then never equal that of a pass."""
+    run = attempt.run
+    return attempt._replace(run=run._replace(command=redact.mask_words(run.command)))
+
+
 def _open_cycles_in(project_folder: str) -> list[Cycle]:
     """Return the open cycles, the oldest first. The others are removed on the way."""
     found = []
     for folder in _cycle_folders(project_folder):
-        cycle = documents.load(record_path(folder), Cycle)
+        cycle = _load(folder)
         if cycle and _is_open(cycle):
             found.append(cycle)
             continue

@@ -13,12 +13,13 @@ _SET_CYCLE = "UPDATE cycles SET facts = ? WHERE id = ?"
 
 class _Update(NamedTuple):
     statement: str
-    values: tuple[str, ...]  # the masked text comes first
+    values: tuple[str, ...]
+    shown: str
 
 
 def masked_texts(known: Known) -> list[str]:
-    """Return the texts that scrubbing would change, as they would read."""
-    return [update.values[0] for update in history.use(partial(_updates, known))]
+    """Return the pieces of JSON that scrubbing would change, as they would read."""
+    return [update.shown for update in history.use(partial(_updates, known))]
 
 
 def scrub(known: Known) -> None:
@@ -34,9 +35,9 @@ def _updates(known: Known, connection: sqlite3.Connection) -> list[_Update]:
     for command, key in connection.execute("SELECT DISTINCT command, key FROM runs").fetchall():
         new = remasking.run_columns(command, key, known)
         if new != (command, key):
-            updates.append(_Update(_SET_RUNS, (*new, command, key)))
+            updates.append(_Update(_SET_RUNS, (*new, command, key), shown=f'{{"command": {new[0]}}}'))
     for cycle_id, facts in connection.execute("SELECT id, facts FROM cycles").fetchall():
         masked = remasking.json_file(facts, known)
         if masked != facts:
-            updates.append(_Update(_SET_CYCLE, (masked, cycle_id)))
+            updates.append(_Update(_SET_CYCLE, (masked, cycle_id), shown=masked))
     return updates

@@ -4,14 +4,16 @@
 """
 
 import json
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from epl_run import redact
 from epl_run.model import Pattern
 from epl_run.records import toml_comments, toml_text
 from epl_run.records.plain import Invalid, from_plain, to_plain
-from epl_run.redact.plain_data import mask_data, secrets_in
+from epl_run.redact.plain_data import mask_data, secrets_in, texts_in
 from epl_run.store import spool
 from epl_run.toolchains.invocation import Invocation
 
@@ -49,6 +51,16 @@ def json_file(text: str, known: Known = ()) -> str:
         return redact.mask(text, known)
     masked = mask_data(document, known)
     return text if masked == document else json.dumps(masked)
+
+
+def lines_in(text: str) -> list[str]:
+    """Return the lines of a file's strings and comments, as a person would read them: without escapes."""
+    with suppress(ValueError):
+        return "\n".join(texts_in(json.loads(text))).split("\n")
+    with suppress(Invalid):
+        document = toml_text.loads(text.encode(errors="replace"))
+        return "\n".join([*texts_in(document), *toml_comments.find_all(text)]).split("\n")
+    return re.split("[\n\0\x1f]", text)
 
 
 @lru_cache(maxsize=4096)

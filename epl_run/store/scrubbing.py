@@ -27,8 +27,7 @@ from epl_run.store.patterns import PatternStore
 from epl_run.store.remasking import Known
 from epl_run.system import files, places
 
-_EXCERPT_LENGTH = 70
-_EXCERPT_LEAD = 40  # characters before the mask
+_MAX_LEAD = 50
 
 _Lock = Callable[[], AbstractContextManager[object]]
 
@@ -39,7 +38,7 @@ class Holder(NamedTuple):
     """A part of the store that holds a secret."""
 
     name: str
-    excerpt: str  # a line that would change, as it would read
+    excerpts: list[str]  # the lines that would change, as they would read
     scrub: Callable[[], None]
     pattern: Pattern | None = None
 
@@ -59,7 +58,8 @@ def holders(store: PatternStore) -> list[Holder]:
             found.append(holder._replace(name=pattern_id, pattern=store.get(pattern_id)))
     found += filter(None, map(partial(_as_holder, known), _other_files()))
     if texts := history_scrubbing.masked_texts(known):
-        found.append(Holder("the history", _first_masked_line("", texts[0]), partial(history_scrubbing.scrub, known)))
+        excerpts = _newly_masked("", f"[{','.join(texts)}]")
+        found.append(Holder("the history", excerpts, partial(history_scrubbing.scrub, known)))
     return found
 
 
@@ -102,7 +102,7 @@ def _as_holder(known: Known, file: _File) -> Holder | None:
     masked = file.masked(text, known) if text else text
     if masked == text:
         return None
-    return Holder(file.path, _first_masked_line(text, masked), partial(_scrub_file, known, file))
+    return Holder(file.path, _newly_masked(text, masked), partial(_scrub_file, known, file))
 
 
 def _scrub_file(known: Known, file: _File) -> None:
@@ -115,11 +115,14 @@ def _text_of(path: str) -> str:
     return encoding.decode(files.read(path) or b"")
 
 
-def _first_masked_line(before: str, after: str) -> str:
-    """Return the text around the first new mask. A file of JSON is one long line."""
-    known_lines = set(before.split("\n"))
-    for line in after.split("\n"):
+def _newly_masked(before: str, after: str) -> list[str]:
+    """Return the lines that masking has changed, each from a little before its first mask."""
+    known_lines = set(remasking.lines_in(before))
+    excerpts = []
+    for line in remasking.lines_in(after):
         if redact.MASK in line and line not in known_lines:
-            start = max(line.index(redact.MASK) - _EXCERPT_LEAD, 0)
-            return line[start : start + _EXCERPT_LENGTH].strip()
-    return ""
+            lead, mask, rest = line.strip().partition(redact.MASK)
+            if len(lead) > _MAX_LEAD:
+                lead = "…" + lead[-_MAX_LEAD:]
+            excerpts.append(lead + mask + rest)
+    return list(dict.fromkeys(excerpts))

@@ -5,7 +5,9 @@ from epl_run.health.secrets import Exposure
 from epl_run.model import Json
 from epl_run.views.text import one_line, output, plural, remark
 
-_LINE_WIDTH = 200
+_NAME_WIDTH = 300
+_LINE_WIDTH = 100
+_MAX_EXCERPTS = 5
 
 
 def as_document(checkup: Checkup) -> Json:
@@ -34,7 +36,11 @@ def show_exposure(exposure: Exposure) -> None:
     if not exposure.holders:
         output("Nothing in the store looks like a secret.")
     for holder in exposure.holders:
-        output(one_line(f"{holder.name}: {holder.excerpt}", _LINE_WIDTH))
+        output(one_line(holder.name, _NAME_WIDTH))
+        for excerpt in holder.excerpts[:_MAX_EXCERPTS]:
+            output(f"  {one_line(excerpt, _LINE_WIDTH)}")
+        if len(holder.excerpts) > _MAX_EXCERPTS:
+            output(f"  and {plural(len(holder.excerpts) - _MAX_EXCERPTS, 'more line')}")
     for warning, mend in exposure.copies:
         remark(f"warning: {warning}; {mend}")
 

@@ -129,3 +129,8 @@ def test_a_pass_that_stores_an_import_does_not_load_the_matcher(sandbox):
     imported = project.passes("sh", "-c", "python -E app.py", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "epl_run.learning.summary" in imported
     assert "rapidfuzz" not in imported
+
+
+def test_a_missing_semicolon_shows_in_the_quotes():
+    before = 'int main() {\n    const char *name = "bob"\n    puts(name);\n}\n'
+    assert '`const char *name = "bob";`' in summary("a.c", before, before.replace('"bob"', '"bob";'))

@@ -133,7 +133,7 @@ def test_doctor_finds_it_and_changes_nothing_unasked(project, sandbox):
     assert (check["ok"], "err-001" in check["detail"], "--scrub" in check["mend"]) == (False, True, True)
     refused = project.epl("doctor", "--scrub")
     assert refused.returncode == 1 and "--yes" in refused.stderr
-    assert MASK in refused.stdout and SECRET not in refused.stdout
+    assert f"\n  {LOGIN}: {MASK}\n" in refused.stdout and SECRET not in refused.stdout
     assert "err-001.toml" in sandbox.files_holding(SECRET)
 
 
@@ -169,3 +169,21 @@ def test_its_fix_still_applies(is_scrubbed, sandbox):
     project.fail_with("error: the pool is too small")
     project.epl("apply", "--yes")
     assert project.read("db.yml") == f"{LOGIN}: {SECRET}\nsize: 2\n"
+
+
+def test_a_cycle_that_it_left_open_still_closes(sandbox):
+    project = sandbox.project(files={"check.sh": "echo 'error: the pool is too small'; exit 1\n"}, git=True)
+    project.fails("sh", "check.sh", "--name", STAND_IN)
+    put_the_secret_in(sandbox.store)
+    project.write({"check.sh": "true\n"})
+    project.passes("sh", "check.sh", "--password", SECRET)
+    assert sandbox.only_fix()["files"] == ["check.sh"]
+
+
+def test_a_commit_that_masks_a_shared_file_is_no_part_of_a_fix(sandbox):
+    project = sandbox.project(files={"size": "1\n", ".epl/patterns/notes": "plainword\n"}, git=True)
+    project.fail_with("error: the pool is too small")
+    project.write({".epl/patterns/notes": "masked\n", "size": "2\n"})
+    project.sh("git commit -qam 'Mask it'")
+    project.now_passes()
+    assert sandbox.only_fix()["files"] == ["size"] and sandbox.files_holding("plainword") == []

@@ -82,3 +82,24 @@ def test_a_secret_that_only_one_side_of_a_fix_names(step, sandbox):
     project = sandbox.project(files={"start.conf": before}, git=True)
     project.teach("error: the login was refused", {"start.conf": after})
     assert f"connect {MASK}" in sandbox.only_fix()["diff"] and sandbox.files_holding(PLAIN) == []
+
+
+def test_a_fix_beside_a_secret_on_its_line_applies_where_it_was_learned(sandbox):
+    broken = f'def connect(host, password):\n    pass\n\n\nconnect(hots="db", password="{PLAIN}")\n'
+    project = sandbox.project(files={"app.py": broken}, git=True)
+    project.cycle(("python", "app.py"), {"app.py": broken.replace("hots", "host")})
+    project.write({"app.py": broken})
+    assert "Try: epl apply" in project.fails("python", "app.py")
+    project.epl("apply", "--yes")
+    assert project.read("app.py") == broken.replace("hots", "host")
+
+
+@pytest.mark.parametrize("before", ["password = None", 'password = "old' + '2000x"'])
+def test_a_fix_that_writes_a_secret_is_refused_with_no_dead_end(before, sandbox):
+    project = sandbox.project(files={"app.py": f"{before}\n"}, git=True)
+    project.teach("error: the login was refused", {"app.py": f'password = "{PLAIN}"\n'})
+    project.write({"app.py": f"{before}\n"})
+    assert "Try: epl apply" not in project.fail_with("error: the login was refused")
+    refusal = project.epl("apply", "--yes").stderr
+    assert "fill in yourself" in refusal and "all the same" not in refusal
+    assert project.read("app.py") == f"{before}\n"
