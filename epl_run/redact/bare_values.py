@@ -131,7 +131,7 @@ class _Setting:
 
     def _is_packed_pair(self) -> bool:
         """With no blanks, it is more often a coordinate, a task or a place, as in acme:credentials:jar:1.2."""
-        is_default_of_expansion = self.rest.startswith("}") and self.name.isupper()
+        is_default_of_expansion = self.rest.startswith("}")
         is_one_value = ":" not in self.value and not is_default_of_expansion
         return is_one_value and self.telling > Telling.FAINTLY and self._is_scrambled_throughout()
 
@@ -161,7 +161,7 @@ class _Setting:
         return self.sign == ":" and ends_the_line and not re.fullmatch(_TYPE_NAME, self.value)
 
     def _is_variable_for_a_secret(self) -> bool:
-        is_key_of_yaml = self.sign == ":" and self.name.isupper() and not self.rest
+        is_key_of_yaml = self.sign == ":" and self.name.isupper()
         is_variable = re.fullmatch(r"(?!my|super|top)[a-z_][A-Za-z_]*\d?", self.value) is not None
         return is_variable and not is_key_of_yaml and names.telling(self.value) > Telling.NOT
 

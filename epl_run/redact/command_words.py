@@ -34,8 +34,8 @@ def secrets_among(words: Sequence[str]) -> list[str]:
 
 def _clipped(spans: list[Span], offset: int, length: int) -> list[Span]:
     """Return the parts of the spans that lie in a word, counted from its start."""
-    within = [(start, end) for start, end in spans if start < offset + length and end > offset]
-    return [(max(start - offset, 0), min(end - offset, length)) for start, end in within]
+    clipped = [(max(start - offset, 0), min(end - offset, length)) for start, end in spans]
+    return [(start, end) for start, end in clipped if start < end]
 
 
 def _is_rest_of_the_word(word: str, span: Span, previous: str) -> bool:

@@ -72,8 +72,6 @@ def telling(name: str) -> Telling:
     while len(words) > 1 and words[-1] in _NEUTRAL_LAST_WORDS:
         words.pop()
     by_its_end = _by_last_words(words, is_constant=name.isupper())
-    if by_its_end is Telling.SURELY:
-        return by_its_end
     # In SECRET_FOR_STRIPE the telling word comes earlier.
     beginnings = (words[:count] for count in range(1, len(words)))
     by_its_start = max((_by_last_words(beginning, is_constant=False) for beginning in beginnings), default=Telling.NOT)

@@ -351,8 +351,6 @@ def _secret_at(passage: Passage, place: Place, found: re.Match[str]) -> Iterator
     if "name" in found.re.groupindex:
         name = passage.text[found.start("name") : found.end("name")]
         telling = min(telling, names.telling(name))
-    if not telling:
-        return
     start, end = _word_span(passage, found) if "word" in found.re.groupindex else found.span("value")
     if values.is_secret(passage.text[start:end], telling, name):
         yield start, end

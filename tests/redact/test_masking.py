@@ -70,7 +70,7 @@ def test_a_place_s_near_miss_stays(place):
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_a_value_is_known_by_its_place(spelling):
     for password in PASSWORDS:
-        text = re.sub("«(.*?)S»", rf"\g<1>{password}", spelling)
+        text = re.sub("«([^»]*)S»", rf"\g<1>{password}", spelling).replace("«", "").replace("»", "")
         expected = re.sub("«.*?»", MASK, spelling)
         assert mask(text) == expected
         assert mask(text.replace("\n", "\r\n")) == expected.replace("\n", "\r\n")
@@ -180,6 +180,12 @@ def test_random_strings_that_no_rule_knows():
         "{8x}-{4x}-{4x}-{4x}-{12x}",
         "x-request-id: {32}",
         "ssh-ed25519 AAAA{64}",
+        'boundary="{32}"',
+        "=?utf-8?B?{40}?=",
+        "sha256-{43}=",
+        "{30X}",
+        "x7kq2zr9w4" * 3 + "/README",
+        "InternationalizationConfiguration_{16}_DefaultImplementation",
         "data:image/png;base64,{200}",
         "_ZN{3}7{30}E",
         "https://host/shop/getPrototypeOf/commit/{40x}",
@@ -231,6 +237,7 @@ def test_what_follows_a_private_key_stays():
         (["env", "PASSWORD=it's here2", "make"], ["env", f"PASSWORD={MASK}", "make"]),
         (["curl", "-u", "app:two words"], ["curl", "-u", f"app:{MASK}"]),
         (["bash", "-lc", f"TOKEN={PLAIN} make all"], ["bash", "-lc", f"TOKEN={MASK} make all"]),
+        (["abc", "PASSWORD=two words"], ["abc", f"PASSWORD={MASK}"]),
         (["curl", "-H", f"Authorization: token {PLAIN}"], ["curl", "-H", f"Authorization: token {MASK}"]),
         (["pytest", "-k", "password and not token"], ["pytest", "-k", "password and not token"]),
     ],
@@ -241,6 +248,8 @@ def test_words_of_a_command(words, expected):
 
 def test_a_secret_from_the_environment_is_known_anywhere(monkeypatch):
     monkeypatch.setenv("DEPLOY_TOKEN", PASSWORDS[0])
+    monkeypatch.setenv("BANK_SECRET", "xkqzjwpfhtrlmnb")
+    assert mask("denied xkqzjwpfhtrlmnb") == f"denied {MASK}"
     monkeypatch.setenv("PGPASSWORD", "postgres")
     monkeypatch.setenv("GIT_AUTHOR_NAME", "robot2000")
     assert mask(f"postgres denied {PASSWORDS[0]} of robot2000") == f"postgres denied {MASK} of robot2000"
@@ -301,3 +310,13 @@ def test_at_most_one_line_in_ten_thousand_of_the_standard_library_changes():
 )
 def test_a_value_that_is_more_than_words_after_a_likely_name(value):
     assert mask(f"token: {value}") == f"token: {MASK}"
+
+
+@pytest.mark.parametrize("word", ["1234", "line", "a1b2c", "readLine"])
+def test_code_between_the_ends_of_a_key_stays(word):
+    text = f"-----BEGIN {ARMOUR}\n{word}\n-----END {ARMOUR}"
+    assert mask(text) == text
+
+
+def test_a_line_of_a_key_that_was_cut_short():
+    assert mask(f"-----BEGIN {ARMOUR}\n{PLAIN}") == f"-----BEGIN {ARMOUR}\n{MASK}"
