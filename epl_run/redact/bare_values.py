@@ -13,12 +13,12 @@ _MAX_BLOCK_LINES = 200
 
 _WORD = re.compile(rf"[ \t]{{0,80}}(?P<word>\S{{1,{MAX_LOOK}}})")
 _REST_OF_WORD = re.compile(r"[^\s'\"`]*")
-# What ends a value: the next setting of a query, a list or a connection string, an escaped line end, the next command.
+# What ends a value: the next setting of a query, a list or a connection string, an escaped line end, other markup.
 _NEXT_SETTING = "|".join((
     r"[;&,](?=[A-Za-z_][\w.-]{0,30}=(?!=|$))",
     r";(?=(?:User|Data|Initial|Integrated|Persist|Connect|Trust)\w*$)",
     r"\\[nr](?![a-z\d])",
-    r"&&|\|\||</",
+    r"&&|\|\||</|``",
 ))  # fmt: skip
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 _NAME = r"[A-Za-z_$@][\w$]*"

@@ -25,6 +25,8 @@ _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _UNBROKEN_RUN = r"[A-Za-z0-9]{14,}"
 _RUN = rf"[A-Za-z0-9]{{{MIN_SCRAMBLED_LENGTH},}}"
 _WORD_OF_A_PATH = r"^(?:com|org|net|io|dev)/|(?:^|/)[a-z]{5,}/"
+# Words that have digits in them.
+_TECHNICAL_WORD = r"(?i)(?:ed|x)(?:25519|448|509)|(?<![a-z])(?:sha|utf|u?int|base|aes)-?\d{1,3}|md5|oauth2|latin-?1"
 _UNSPEAKABLE = r"[^aeiouy]{6}|q[^ul]|[jvxz]{2}"
 _ALPHABETS = ("abcdefg", "ABCDEFG", "0123456", "1234567", "bcdfgh", "BCDFGH")
 # A telling word, or a user with a password.
@@ -55,7 +57,11 @@ _HARMLESS_STARTS = RegexTable(
 
 def is_scrambled(text: str) -> bool:
     """Return whether the text has a run of letters and digits that nobody would give as a name."""
-    return any(map(_is_scrambled_run, re.findall(_RUN, text[:_JUDGED_LENGTH])))
+    return any(map(_is_scrambled_run, re.findall(_RUN, without_technical_words(text[:_JUDGED_LENGTH]))))
+
+
+def without_technical_words(text: str) -> str:
+    return re.sub(_TECHNICAL_WORD, "word", text)
 
 
 def _is_scrambled_run(run: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from epl_run.redact import names
 from epl_run.redact.names import Telling
-from epl_run.redact.randomness import is_scrambled
+from epl_run.redact.randomness import is_scrambled, without_technical_words
 from epl_run.redact.signs import MASK
 from epl_run.syntax.regex_table import Entry, RegexTable
 
@@ -54,7 +54,7 @@ _VARIABLE_NAME = r"[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+(?:_\d+)?"
 # A label or a message, such as "Enter your password" or "Too short."
 _PROSE = r"(?is).*(?:pass|secret|token|\bkeys?\b|auth|required|invalid|\b(?:the|must|is|not)\b).*|.*[.:? ]| .*"
 # get_user, text/plain, x-api-key, sha256
-_PLAIN_WORDS = r"(?i)(?:[a-z]|(?:(?<=utf|sha|int|ase|uth|tin)|(?<=md))-?\d{1,3}|[\s_./:,<>()-])*"
+_PLAIN_WORDS = r"[A-Za-z\s_./:,<>()-]*"
 
 
 def is_secret(value: str, telling: Telling, name: str = "") -> bool:
@@ -99,7 +99,11 @@ def looks_like_a_password(value: str) -> bool:
     has_letters = sum(map(str.isalpha, value)) >= _MIN_LETTERS
     if len(value) < MIN_PASSWORD_LENGTH or not has_letters or not is_typable:
         return False
-    return is_scrambled(value) or _has_odd_capitals(value) or not re.fullmatch(_PLAIN_WORDS, value)
+    return is_scrambled(value) or _has_odd_capitals(value) or not _is_plain_words(value)
+
+
+def _is_plain_words(value: str) -> bool:
+    return re.fullmatch(_PLAIN_WORDS, without_technical_words(value)) is not None
 
 
 def _has_odd_capitals(value: str) -> bool:
