@@ -15,14 +15,14 @@ from epl_run.syntax.literals import Literal, literal_at
 MAX_NAME_LENGTH = 80
 _MAX_LITERALS = 50
 
-_NAME_FROM_STEM = re.compile(rf"(?:{'|'.join(signs.STEMS)})(?:\w|[.-]key\b){{0,{MAX_NAME_LENGTH}}}+")
+_NAME_FROM_STEM = re.compile(rf"(?:{'|'.join(signs.STEMS)}|_pat(?==))(?:\w|[.-]key\b){{0,{MAX_NAME_LENGTH}}}+")
 _NAME_BACKWARDS = re.compile(r"(?:\w|[.-](?=\w))*")
 
 # What may end a name: the quote and bracket of env["TOKEN"], the size of `password[32]`, the ? of `token?: string`.
 _NAME_END = r"(?P<name_quote>\\*[\"'`])?(?:\[\d*\]|\](?!,)|\)(?= [=!]=)|\?(?=:))?"
 # `: str | None`, `: &'static str` or `: Final[str]`
 _ANNOTATION = r": ?(?:&|[A-Z]|str|bytes|typing\.|t\.)(?:[\w &'|.?*:]|[\[<][^\n=]{0,40}[\]>]){0,60}?"
-_TYPE = rf"(?:{_ANNOTATION}| string| \[\]byte| As \w+)(?=[ \t]?=[^=])"
+_TYPE = rf"(?:{_ANNOTATION}| string| \[\]byte| As \w+| \{{ get; (?:\w+ )?\w+; \}})(?=[ \t]?=[^=])"
 _SIGN = r"[=!]==?|\|\|=?|\?\?=?|[:?+]?=>?|<-|:(?!:)|(?:or|is)\b"
 _LINK = re.compile(
     rf"{_NAME_END}(?:(?:{_TYPE})?[ \t]{{0,80}}(?P<sign>{_SIGN})|(?P<call>\()|(?P<comma>\]?,)|[ \t]+(?=\S))"
@@ -51,6 +51,7 @@ class _Given(NamedTuple):
     name: str
     telling: Telling
     position: int
+    is_quoted: bool  # the name is a string of its own, so the next quote opens another
 
     def at_most(self, telling: Telling) -> "_Given":
         return self._replace(telling=min(self.telling, telling))
@@ -66,8 +67,8 @@ def spans_in(passage: Passage) -> Iterator[Span]:
         if not link or found.start() < masked_until:
             continue
         name = _whole_name(passage, found)
-        telling = names.telling(name)
-        if telling and (spans := _values(passage, _Given(name, telling, link.end()), link)):
+        given = _Given(name, names.telling(name), link.end(), is_quoted=bool(link["name_quote"]))
+        if given.telling and (spans := _values(passage, given, link)):
             yield from spans
             _, masked_until = spans[-1]
 
@@ -116,7 +117,7 @@ def _as_next_item(passage: Passage, given: _Given, link: re.Match[str]) -> _Give
     if is_flag or re.search(_TAKES_A_PAIR, before):
         return given
     starts_a_pair = re.search(_FIRST_ITEM, before) is not None
-    return given.less_sure() if starts_a_pair else given.at_most(Telling.FAINTLY)
+    return given.less_sure() if starts_a_pair or given.name.isupper() else given.at_most(Telling.FAINTLY)
 
 
 def _as_next_word(passage: Passage, given: _Given, link: re.Match[str]) -> _Given:
@@ -154,7 +155,7 @@ def _fallback(passage: Passage, given: _Given) -> list[Span]:
 
 def _literals(passage: Passage, given: _Given, joiner: re.Pattern[str] = _NEXT_PIECE) -> list[Span]:
     """Return the literal at that place if it is a secret, with the literals that go on from it."""
-    literal = _opening_literal(passage, given.position)
+    literal = _opening_literal(passage, given)
     spans: list[Span] = []
     while literal and len(spans) < _MAX_LITERALS and values.is_secret(literal.content, given.telling, given.name):
         spans.append(literal.content_span)
@@ -164,19 +165,22 @@ def _literals(passage: Passage, given: _Given, joiner: re.Pattern[str] = _NEXT_P
     return spans
 
 
-def _opening_literal(passage: Passage, position: int) -> Literal | None:
-    start = _after_space(passage, position)
+def _opening_literal(passage: Passage, given: _Given) -> Literal | None:
+    start = _after_space(passage, given.position)
     literal = literal_at(passage.text, start)
     if not literal:
         return None
-    is_on_a_later_line = "\n" in passage.text[position:start]
+    is_on_a_later_line = "\n" in passage.text[given.position : start]
     is_key_or_docstring = passage.text.startswith(":", literal.end) or not literal.quote
     if is_on_a_later_line and is_key_or_docstring:
         return None
     # The second quote of "Password: " ends a string, and in "password='" + x + "'" the third does.
-    is_closing_quote = literal.quote != "" and passage.is_within(literal.quote, start)
+    is_closing_quote = literal.quote != "" and not given.is_quoted and passage.is_within(literal.quote, start)
     is_between_strings = re.fullmatch(r"""(["'`])\s*[+.,].*\1""", literal.content) is not None
-    return None if is_closing_quote or is_between_strings else literal
+    if is_closing_quote or is_between_strings:
+        return None
+    holds_a_literal = literal.content.startswith('\\"')  # as Gradle's "\"x\""
+    return literal_at(passage.text, literal.start) if holds_a_literal else literal
 
 
 def _after_space(passage: Passage, position: int) -> int:

@@ -5,7 +5,7 @@ import re
 from epl_run.redact import names, values
 from epl_run.redact.names import Telling
 from epl_run.redact.passage import MAX_LOOK, Passage, Span
-from epl_run.redact.randomness import is_scrambled
+from epl_run.redact.randomness import is_scrambled, without_technical_words
 from epl_run.syntax.regex_table import Entry, RegexTable
 
 _MAX_LINE_LENGTH = 10_000
@@ -31,6 +31,8 @@ _CODE = RegexTable(
     whole=True,
 )
 _OPENS_A_LITERAL = r"[A-Za-z]{0,2}#?\\*[\"'`]"
+# sha256( or db.Column
+_STARTS_WITH_WORDS = r"\W*(?:[a-z_]{3,}\d*[(\[]|[a-z_]+\d*\.[A-Za-z_][a-z_]{2})"
 _CALL = r"[a-z_.]{4,}[(\[].*"
 # What follows a name in code, and never a value in a file of settings.
 _GOES_ON_AS_CODE = r",(?!\w+=)|\)|;$|:| (?:[-+*/%|&?=<>{}]|(?:if|or|and|as)\b)"
@@ -131,17 +133,18 @@ class _Setting:
 
     def _is_packed_pair(self) -> bool:
         """With no blanks, it is more often a coordinate, a task or a place, as in acme:credentials:jar:1.2."""
-        is_default_of_expansion = self.rest.startswith("}")
+        is_default_of_expansion = self.rest.startswith("}") and "${" in self.passage.line_before(self.start)
         is_one_value = ":" not in self.value and not is_default_of_expansion
         return is_one_value and self.telling > Telling.FAINTLY and self._is_scrambled_throughout()
 
     def is_variable_of_a_shell(self) -> bool:
-        return self.sign == "=" and self.is_tight and self.name.isupper() and not self.rest.startswith((",", ")"))
+        is_assigned = self.sign == "?=" or (self.sign == "=" and self.is_tight)
+        return is_assigned and self.name.isupper() and not self.rest.startswith((",", ")"))
 
     def _is_scrambled_throughout(self) -> bool:
         """In sha256(data) and rsa.pkcs1v15 the other parts are words."""
         has_quote = re.search("[\"']", self.value) is not None
-        starts_with_word = re.match(r"\W*[a-z_]{3,}\d*(?:[(\[]|\.[a-z_]{3})", self.value) is not None
+        starts_with_word = re.match(_STARTS_WITH_WORDS, self.value) is not None
         return not has_quote and not starts_with_word and is_scrambled(re.sub(r"[\W_]", "", self.value))
 
     def _is_prose(self) -> bool:
@@ -151,7 +154,8 @@ class _Setting:
     def _is_name_meant_as_text(self) -> bool:
         """It may be `changeme` in a file of settings, or a variable or type in code."""
         is_in_code = re.match(_GOES_ON_AS_CODE, self.rest) is not None
-        if is_in_code or self._is_variable_for_a_secret():
+        ends_in_a_number = re.search(r"[a-z]\d{2,}$", without_technical_words(self.value)) is not None
+        if (is_in_code and not ends_in_a_number) or self._is_variable_for_a_secret():
             return False
         if values.looks_like_a_password(self.value):
             return True

@@ -81,13 +81,15 @@ def telling(name: str) -> Telling:
 def _by_last_words(words: list[str], is_constant: bool) -> Telling:
     last = words[-1]
     previous = words[-2] if len(words) > 1 else ""
-    if previous == "no":  # --no-password
+    if previous in ("no", "existing"):  # --no-password, or the name of an existingSecret
         return Telling.NOT
     if last.endswith(_SURE_ENDINGS) or (previous, last) == ("pass", "phrase"):
         return Telling.SURELY
     if last == "key":
         return _by_kind_of_key(previous)
     if last in _FAINT_WORDS:
+        return Telling.FAINTLY
+    if last == "pat" and is_constant:  # a personal access token, unless it is a pattern
         return Telling.FAINTLY
     if _is_shorthand_for_a_login(previous, last, is_constant):
         return Telling.SURELY

@@ -14,7 +14,7 @@ MIN_LENGTH_WITHOUT_DIGITS = 14
 MIN_UNKNOWN_LENGTH = 24
 # The shares of a text that are in words, and of a word that are vowels.
 _MAX_SHARE_IN_WORDS = 0.5
-_MIN_SHARE_OF_VOWELS = 0.2
+_MIN_SHARE_OF_VOWELS = 0.16
 _MAX_MEAN_PIECE_LENGTH = 2.8
 _MIN_WORD_LENGTH = 3
 _JUDGED_LENGTH = 200

@@ -8,10 +8,10 @@ MASK = "[REDACTED]"  # the sign that a secret was there
 STEMS = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "cookie", "psk")
 # Every other rule needs one of these, or a long and odd word.
 _OTHER_SIGNS = (
-    "@", "login", "bearer", "identified", "sig", "hook", "code=", ":543", "*:",
+    "@", "login", "bearer", "identified", "sig=", "signature=", "_pat=", "hook", "code=", ":543", "*:",
     "connect", "pdo(", "sequelize(", "user(", "wifi.", "hmac(",
     "--user", "curl", "wget", "mysql", "mariadb", "mongo", "redis", "sqlcmd", "bcp", "twine", "ldap", "smbclient", "7z",
-    "sqlplus", "openssl", "mosquitto", "rabbitmqctl", "sudo -s",
+    "sqlplus", "openssl", "mosquitto", "rabbitmqctl", "sudo -s", "nuget", "jwt.", "securestring",
 )  # fmt: skip
 _SIGNS = STEMS + _OTHER_SIGNS
 

@@ -35,6 +35,7 @@ _STAND_INS = RegexTable(
     Entry("an example", r"\W*(?:pass(?:wor[dt]|wd|\d)?|pwd?|foo|bar|baz|test|dummy|example)\W*", "pass1", "password1"),
     Entry("a host", r"localhost(?::\d+)?|(?:[\w-]+\.)+(?:\w+:\d+|com|org|net|io)", "db.example:5432", "app:1234"),
     Entry("a mail address", r"[\w.+-]+@(?:[a-z-]+\.)+[a-z]{2,}", "app@example.com", "p@ssw0rd.x"),
+    Entry("a rule of validation", r"(?:required|nullable|sometimes)\|.*", "required|min:8", "required2|"),
     Entry("a colour", r"#[0-9a-f]{6}", "#d8dee9", "#secure"),
     Entry("a flag", r"--?[a-z][a-z-]*", "--verbose", "-x9"),
     Entry("a path", r"(?:~|\.{0,2})/[\w./*-]*|[\w./-]+\.(?:pem|key|txt|json|ya?ml|py|[jt]s|p12|jks)", "/run/db", "a/b"),
