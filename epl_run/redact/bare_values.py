@@ -115,6 +115,8 @@ class _Setting:
     def _is_text_after_colon(self) -> bool:
         if self.name.lower().endswith("cookie"):
             return False  # a rule of `places` takes each cookie of the header
+        if self.has_blank_before_sign and not self.has_blank_after_sign:
+            return False  # the colon starts the next word, as in Vue's :error or Ruby's :symbol
         if self.name == "PASS":
             return is_scrambled(self.value)  # a test's verdict
         return self._is_packed_pair() if self.is_tight else self._is_no_code()
@@ -135,7 +137,10 @@ class _Setting:
         """With no blanks, it is more often a coordinate, a task or a place, as in acme:credentials:jar:1.2."""
         is_default_of_expansion = self.rest.startswith("}") and "${" in self.passage.line_before(self.start)
         is_one_value = ":" not in self.value and not is_default_of_expansion
-        return is_one_value and self.telling > Telling.FAINTLY and self._is_scrambled_throughout()
+        if not is_one_value or self.telling is Telling.FAINTLY:
+            return False
+        is_field_of_go = self.name.istitle() and values.looks_like_a_password(self.value)
+        return is_field_of_go or self._is_scrambled_throughout()
 
     def is_variable_of_a_shell(self) -> bool:
         is_assigned = self.sign == "?=" or (self.sign == "=" and self.is_tight)

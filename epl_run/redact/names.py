@@ -45,7 +45,17 @@ _LIKELY_KINDS_OF_KEY = {
     "shared",
     "subscription",
 }
-_HARMLESS_KINDS_OF_KEY = {"pub", "publishable", "cache", "primary", "foreign", "sort", "partition", "row"}
+_HARMLESS_KINDS_OF_KEY = {
+    "pub",
+    "publishable",
+    "cache",
+    "primary",
+    "foreign",
+    "sort",
+    "partition",
+    "row",
+    "idempotency",
+}
 _FAINT_WORDS = {"key", "keys", "salt", "cookie", "passwords", "secrets", "tokens"}
 # After a telling word these change nothing: DB_PASSWORD_PROD, npmAuthIdent.
 _NEUTRAL_LAST_WORDS = {

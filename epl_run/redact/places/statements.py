@@ -68,7 +68,7 @@ PAIRS = (
     Place(
         "a name and a value",
         ("value",),
-        rf"(?:name|key)\\?['\"]?\s?[:=]\s?\\?['\"]?{NAME}\\?['\"]?,?\s{{1,80}}\\?['\"]?(?:parameter|default)?value"
+        rf"(?:name|key)\\?['\"]?\s?[:=]\s?\\?['\"]?{NAME}\\?['\"]?,?\s{{1,80}}\\?['\"]?(?:parameter|default|\w+:)?value"
         rf"\\?['\"]?\s{{0,20}}[:=] ?{WORD}",
         '<add key="ApiKey" value="S"/>',
         '<add key="Timeout" value="hunter2"/>',
