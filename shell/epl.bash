@@ -39,9 +39,15 @@ function __epl_find {
 
 # Run a program. In bash 3.2, `set -e` would end the shell when `command` fails, even before `||` or after `if`.
 function __epl_call {
-    local options=$- status=0
+    local options=$- status=0 __epl_words
     set +e
-    command "$@" || status=$?
+    if [[ ${BASH_VERSINFO[0]} -ge 5 ]]; then
+        # Spelled out, or `jobs` would call every command "$@". Older versions quote a `~` wrongly.
+        builtin printf -v __epl_words ' %q' "$@"
+        builtin eval "\\command$__epl_words || status=\$?"
+    else
+        command "$@" || status=$?
+    fi
     [[ $options != *e* ]] || set -e
     return "$status"
 }

@@ -60,9 +60,17 @@ def _as_in_the_tree(
         working = new_contents[path]
         if committed and working:
             found[path] = working_form.of(path, committed, working)
+        elif working and _has_lost_git(old, new):
+            is_untouched = new.entries[path].changed_ns < old.taken_ns
+            found[path] = working if is_untouched else Content(UNCOPIED)
         elif working and _was_left_out(snapshots.project, old, path):
             found[path] = Content(UNCOPIED)
     return found
+
+
+def _has_lost_git(old: Snapshot, new: Snapshot) -> bool:
+    """git refuses another user's repository, as under `su`. A file that it cannot show is then not a new one."""
+    return bool(old.heads.get("")) and "" not in new.heads
 
 
 def _was_left_out(project: Project, old: Snapshot, path: str) -> bool:

@@ -1,9 +1,10 @@
 """A change cut into the smallest pieces that can be kept or left out."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from epl_run.changes.file_change import FileChange
@@ -13,6 +14,7 @@ from epl_run.syntax.common_ends import common_ends
 # difflib's time grows with the square of what it compares.
 MAX_LINES_ALIGNED = 20_000
 MAX_LINES_ALIGNED_EXACTLY = 1000  # past this, difflib passes over lines that are very common
+MIN_LINES_INDENTED_ANEW = 20
 FILES_REMEMBERED = 256
 MAX_PAIRS_COMPARED = 100
 MAX_CHARACTERS_COMPARED = 200
@@ -119,16 +121,45 @@ def differing_spans(old: list[str], new: list[str]) -> list[Span]:
     middle = Span(head, len(old) - tail, head, len(new) - tail)
     if middle.old_length + middle.new_length > MAX_LINES_ALIGNED:
         return [middle]
-    matcher = SequenceMatcher(
-        a=old[middle.start : middle.stop],
-        b=new[middle.new_start : middle.new_stop],
-        autojunk=middle.new_length > MAX_LINES_ALIGNED_EXACTLY,
-    )
-    spans = []
-    for tag, start, stop, new_start, new_stop in matcher.get_opcodes():
-        if tag != "equal":
-            spans.append(Span(head + start, head + stop, head + new_start, head + new_stop))
+    old_lines, new_lines = old[middle.start : middle.stop], new[middle.new_start : middle.new_stop]
+    align = _align_by_content if _is_indented_anew(old_lines, new_lines) else _align
+    return [Span(*(head + number for number in span)) for span in align(old_lines, new_lines)]
+
+
+def _align(old: list[str], new: list[str]) -> list[Span]:
+    return [Span(*numbers) for tag, *numbers in _opcodes(old, new) if tag != "equal"]
+
+
+def _opcodes(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(a=old, b=new, autojunk=len(new) > MAX_LINES_ALIGNED_EXACTLY).get_opcodes()
+
+
+def _is_indented_anew(old: list[str], new: list[str]) -> bool:
+    kept_whole = Counter(old) & Counter(new)
+    kept_content = Counter(_without_indentation(old)) & Counter(_without_indentation(new))
+    return kept_content.total() - kept_whole.total() >= MIN_LINES_INDENTED_ANEW
+
+
+def _align_by_content(old: list[str], new: list[str]) -> list[Span]:
+    """Compared whole, a line would be paired with any other that now has the indentation which it had."""
+    spans: list[Span] = []
+    for tag, *numbers in _opcodes(_without_indentation(old), _without_indentation(new)):
+        span = Span(*numbers)
+        spans += _runs_that_differ(old, new, span) if tag == "equal" else [span]
     return spans
+
+
+def _runs_that_differ(old: list[str], new: list[str], paired: Span) -> Iterator[Span]:
+    shift = paired.new_start - paired.start
+    for differs, run in groupby(range(paired.start, paired.stop), lambda number: old[number] != new[number + shift]):
+        if differs:
+            numbers = list(run)
+            start, stop = numbers[0], numbers[-1] + 1
+            yield Span(start, stop, start + shift, stop + shift)
+
+
+def _without_indentation(lines: list[str]) -> list[str]:
+    return [line.lstrip(" \t") for line in lines]
 
 
 def line_by_line(old: list[str], new: list[str]) -> list[Span]:

@@ -145,7 +145,7 @@ def _shell_in_use(loaded_hook: str) -> str:
 
 def _check_config() -> list[Verdict]:
     if problems := config_file.problems(Project.here()):
-        return [_fault(problem, "correct it, with `epl config edit` if it is yours") for problem in problems]
+        return [_fault(problem, "correct that file; `epl config edit` opens your own") for problem in problems]
     if os.path.exists(places.config_file()):
         return [Verdict("it parses")]
     return [Verdict("none, so the defaults apply")]

@@ -18,6 +18,15 @@ def test_no_git(sandbox):
     assert "needs git" in project.epl("sync", "elsewhere").stderr
 
 
+def test_git_goes_away_while_a_cycle_is_open(sandbox):
+    project = sandbox.project(files={"app.py": BROKEN, "other.py": "x = 1\n"}, git=True)
+    project.fails(*APP)
+    sandbox.env["PATH"] = str(BIN)
+    project.write({"app.py": MENDED})
+    project.passes(*APP)
+    assert [(fix["files"], fix["diff"]) for fix in sandbox.fixes()] == [(["app.py"], "")]
+
+
 def test_no_inotify_watches_left(sandbox):
     sandbox.configure("", monitor=True)
     project = sandbox.project(files={"app.py": BROKEN, "../mended": MENDED}, git=True)

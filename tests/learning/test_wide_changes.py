@@ -1,9 +1,13 @@
 """A fix among more changed files than a pass can examine."""
 
+import textwrap
+
 import pytest
 
+from edit_cases import edits_between
 from epl_run import redact
 from epl_run.changes import git
+from epl_run.changes.edits import changes_only_blanks
 from epl_run.changes.snapshot import Snapshots
 from epl_run.learning import attribution, flakes, mistakes, settling, shortlist
 from epl_run.learning.fixes import fix_from
@@ -318,3 +322,16 @@ def test_a_fix_with_files_known_by_name_stays_so_when_minimized(sandbox):
     fix = sandbox.only_fix()
     assert {"app.py", "lib/m30.py"} <= set(fix["files"])
     assert fix["notes"][0].startswith("Known by name only")
+
+
+def test_a_file_that_is_indented_anew_is_no_part_of_the_fix(sandbox):
+    methods = [f"def step_{n}(self):\n    self.json_{n % 2} = 1\n    return self\n" for n in range(4)]
+    nested = "".join(f"class Shop{n}:\n" + textwrap.indent("".join(methods), "    ") for n in range(6))
+    flat = "".join(methods[::-1]) * 3
+    files = {"app.py": f"import shapes\n{BROKEN}", "shapes.py": nested + flat}
+    project = sandbox.project(files=files, git=True)
+    mended = {"app.py": f"import shapes\n{MENDED}", "shapes.py": files["shapes.py"].replace("    ", "  ")}
+    changes = edits_between({"shapes.py": files["shapes.py"]}, {"shapes.py": mended["shapes.py"]})
+    assert all(map(changes_only_blanks, changes))
+    project.cycle(("python", "app.py"), mended)
+    assert sandbox.only_fix()["files"] == ["app.py"]

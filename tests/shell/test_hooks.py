@@ -165,6 +165,23 @@ def test_ctrl_z_and_fg(project, start):
     shell.screen.expect("got on")
 
 
+def test_a_stopped_job_is_known_by_its_words_in_bash(project):
+    project.write({"slow.sh": "echo ready; exec sleep 99\n"})
+    shell = Shell("bash", project)
+    shell.screen.type("epl run -- sh slow.sh\r")
+    shell.screen.expect("ready")
+    shell.screen.type("\x1a")
+    shell.screen.expect("<prompt>")
+    assert "epl run -- sh slow.sh" in shell.enter("jobs %?slow")
+
+
+def test_awkward_words_reach_the_command_as_typed(project, start):
+    project.write({"say.sh": "printf '[%s]' \"$@\" >said\n"})
+    shell = start(before="EPL_WRAP=sh")
+    shell.enter(r"""sh say.sh '' '~' 'a=~' '*' '$(x)' 'a b;#' "it's" $'x\ny\xe9' '{a,b}' '!x'""")
+    assert project.read("said") == "[][~][a=~][*][$(x)][a b;#][it's][x\ny\udce9][{a,b}][!x]"
+
+
 @pytest.mark.parametrize("command", ["sh slow.sh", "epl run -- sh slow.sh"])
 @pytest.mark.parametrize("key", ["\x03", "\x1a"], ids=["ctrl-c", "ctrl-z"])
 def test_the_status_after_a_key_is_as_bare(project, start, command, key):
