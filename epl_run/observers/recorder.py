@@ -28,6 +28,7 @@ _NEEDED_AFTER_A_FAILURE = (
     "tomllib",
     "subprocess",
     "epl_run.diagnostics.reading",
+    "epl_run.redact.finding",
     "tomli_w",
     "epl_run.store.opening",
     "epl_run.learning.failing",

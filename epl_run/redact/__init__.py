@@ -38,9 +38,12 @@ def secrets_in(text: str) -> list[str]:
 
 def secrets_among(words: Iterable[str]) -> list[str]:
     """Return the secrets of a command, which its output may repeat."""
+    words = tuple(words)
+    if not signs.may_hold_a_secret(" ".join(words)):
+        return []
     from epl_run.redact import command_words
 
-    return command_words.secrets_among(tuple(words))
+    return command_words.secrets_among(words)
 
 
 def _with_masks(text: str, spans: list[tuple[int, int]]) -> str:
