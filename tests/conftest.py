@@ -1,4 +1,5 @@
 import compileall
+import signal
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,10 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     # Sandboxes write no bytecode, and compiling epl in every run would triple the suite's time.
     compileall.compile_dir(REPOSITORY / "epl_run", quiet=1)
+    # After `&` or nohup these are ignored, and every process of a test would inherit that. A handler is not inherited.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture
