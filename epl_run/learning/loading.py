@@ -25,32 +25,58 @@ class Loaded(NamedTuple):
     is_all: bool  # whether it is sure that no others are
 
 
+class _Imports:
+    """Which of a project's files an import may lead to."""
+
+    def __init__(self, paths: Collection[str]) -> None:
+        self._by_name = defaultdict(list)
+        for path in paths:
+            self._by_name[name_imported_by(path)].append(path)
+        self._indexes = [path for path in paths if os.path.basename(path).startswith(("index.", "__init__."))]
+
+    def of(self, path: str, text: str) -> list[str]:
+        found = []
+        for name in sorted(_names_imported(path, text) & self._by_name.keys()):
+            found += self._by_name[name]
+        return found + [index for index in self._indexes if _is_above(index, path)]
+
+
 def loaded_by(starts: list[str], paths: Collection[str], text_of: Callable[[str], str | None]) -> Loaded:
     """Return those of the paths that these files import, directly or not. `text_of` gives None when it has no room."""
-    families = {languages.family(languages.of_file(path)) for path in starts}
-    is_all = families in ({"python"}, {"javascript"})
-    by_name = defaultdict(list)
-    for path in paths:
-        by_name[name_imported_by(path)].append(path)
-    indexes = [path for path in paths if os.path.basename(path).startswith(("index.", "__init__."))]
-
-    waiting = deque(path for path in paths if path in starts or os.path.basename(path) == "conftest.py")
+    is_all = _name_their_imports(starts)
+    imports = _Imports(paths)
+    waiting = deque(_loaded_first(starts, paths))
     loaded = {path: place for place, path in enumerate(waiting)}
     while waiting:
         path = waiting.popleft()
         text = text_of(path)
         if text is None:
             return Loaded(loaded, is_all=False)
-        if re.search(_LOADS_BY_COMPUTED_NAME, text) or (path in starts and re.search(_LOADS_A_FOLDER, text)):
+        if _may_load_unnamed_files(text, is_start=path in starts):
             is_all = False
-        found = [other for name in sorted(_names_imported(path, text) & by_name.keys()) for other in by_name[name]]
-        found += [index for index in indexes if _is_above(index, path)]
-        for other in found:
+        for other in imports.of(path, text):
             if other not in loaded:
                 loaded[other] = len(loaded)
                 waiting.append(other)
     # Imports that lead to none of the project's code may go through an alias or a build, and say nothing.
-    return Loaded(loaded, is_all and not all(map(kinds.is_test, loaded)))
+    reaches_only_tests = all(map(kinds.is_test, loaded))
+    return Loaded(loaded, is_all and not reaches_only_tests)
+
+
+def _name_their_imports(paths: list[str]) -> bool:
+    families = {languages.family(languages.of_file(path)) for path in paths}
+    return families in ({"python"}, {"javascript"})
+
+
+def _loaded_first(starts: list[str], paths: Collection[str]) -> list[str]:
+    """pytest loads a conftest.py though nothing imports it."""
+    return [path for path in paths if path in starts or os.path.basename(path) == "conftest.py"]
+
+
+def _may_load_unnamed_files(text: str, *, is_start: bool) -> bool:
+    if re.search(_LOADS_BY_COMPUTED_NAME, text):
+        return True
+    return is_start and re.search(_LOADS_A_FOLDER, text) is not None
 
 
 def _names_imported(path: str, text: str) -> set[str]:
