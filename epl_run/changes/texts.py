@@ -30,6 +30,8 @@ class Text:
 
     def masked_beside(self, other: "Text") -> "Text":
         """Another version of the file may name a secret that this one holds with nothing to give it away."""
+        if not other.secrets:
+            return self.masked
         masked = self.masked._data.decode(errors="surrogateescape")
         left = [secret for secret in other.secrets if secret in masked]
         if not left:

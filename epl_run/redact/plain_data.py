@@ -18,13 +18,17 @@ def mask_data(data: Any, known: Sequence[str] = ()) -> Any:
     """Return the data with every string masked. A secret that one string gives away goes from the others too."""
     if _is_clean(data, known):
         return data
-    return _masked(data, "", [*known, *secrets_in(data)])
+    return _masked(data, "", [*known, *_secrets_of_each_text(data)])
 
 
 def secrets_in(data: Any) -> list[str]:
     """Return those that can be masked wherever else they stand."""
     if _is_clean(data, ()):
         return []
+    return _secrets_of_each_text(data)
+
+
+def _secrets_of_each_text(data: Any) -> list[str]:
     return [secret for text in texts_in(data) for secret in redact.secrets_in(text)]
 
 
