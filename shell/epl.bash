@@ -1,18 +1,253 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016,SC2064
 # epl for bash 3.2 and later. `epl init bash --install` adds it to your shell.
 # Nothing here starts a process, except where a comment says so.
+#
+# A DEBUG trap sees each command just before it runs. If it is to be wrapped, the trap defines a function of its name,
+# which removes itself and starts epl. So at any other moment every name means what it did.
 
 if [[ $- == *i* ]]; then
 
-# tools/hook_lists.py writes these three lines, from epl_run/toolchains/.
-__epl_usual='bandit cargo clang clang++ cmake ctest eslint flake8 g++ gcc gmake go golangci-lint gradle javac jest make meson mvn mypy ninja npm npx pip pip3 pnpm poetry pylint pyright pytest rspec ruff rustc tflint tox tsc uv vitest yarn'
+# tools/hook_lists.py writes the lines from here to its closing mark.
+__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
+__epl_launchers='cross-env env nice sudo time timeout xvfb-run'
 __epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
 __epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
+__epl_launcher_code='"""Stand in for the program after which a link to this file is named, and run it under epl.
 
-export EPL_HOOK=bash-3
+The shell hook writes this file. The shell then sees a process with the typed name, and not a function.
+"""
+
+import os
+import signal
+import sys
+
+EPL = "@EPL@"
+
+command = [os.path.basename(sys.argv[0]), *sys.argv[1:]]
+path = "".join(command[1:2])
+if command[0] == "env" and "/" in path and "=" not in path and not path.startswith("-"):
+    del command[0]  # a shell looks up no path in its table, so the hook puts `env` in front of one
+sys.argv = [EPL, "run", "--", *command]
+sys.path[0] = os.path.dirname(EPL)
+if "EPL_PATH" in os.environ:  # bash finds the link through a PATH of its own
+    os.environ["PATH"] = os.environ.pop("EPL_PATH")
+os.environ.setdefault("EPL_PENDING", "")  # epl removes it as it starts the command
+try:
+    with open(EPL, "rb") as script:
+        exec(script.read(), {"__name__": "__main__"})
+except KeyboardInterrupt:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.raise_signal(signal.SIGINT)
+except BaseException:
+    if "EPL_PENDING" not in os.environ:
+        raise
+
+if marker := os.environ.pop("EPL_PENDING"):
+    os.unlink(marker)
+for name in [name for name in os.environ if name.startswith("EPL_LINE")]:
+    del os.environ[name]
+print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", file=sys.stderr, flush=True)
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+os.execvp(command[0], command)
+'
+
+# Set `meaning` to what a word means to a tool.
+function __epl_look_up {
+    case $1 in
+        'Rscript'|'lua') case $2 in
+            '--version'|'') meaning=bare ;;
+            '-e'|'-i') meaning=if-chosen ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'bash'|'dash'|'sh'|'zsh') case $2 in
+            '--version'|'-i'|'--rcfile'|'--init-file'|'') meaning=bare ;;
+            '-'*'c'|'-s') meaning=if-chosen ;;
+            '-o') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'bun'|'npm'|'pnpm'|'yarn') case $2 in
+            '--version'|'repl') meaning=bare ;;
+            'exec'|'x'|'dlx') meaning=launch ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'bundle') case $2 in
+            '--version'|'console'|'open') meaning=bare ;;
+            'exec') meaning=launch ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'bunx'|'npx'|'uvx') case $2 in
+            '-'*|*'='*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        'coverage'|'uv') case $2 in
+            '--version') meaning=bare ;;
+            'run') meaning=launch ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'cross-env'|'nice') case $2 in
+            '--adjustment'|'-n') meaning=value ;;
+            '-'*|*'='*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        'deno') case $2 in
+            '--version'|'repl'|'lsp'|'') meaning=bare ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'docker'|'podman') case $2 in
+            '--version') meaning=bare ;;
+            'buildx'|'compose'|'image') meaning=subcommand ;;
+            'build') meaning=wrap ;;
+            '-'*) meaning=flag ;;
+            *) meaning=if-chosen ;;
+        esac ;;
+        'docker-buildx'|'docker-image'|'podman-buildx'|'podman-image') case $2 in
+            '--version') meaning=bare ;;
+            'build') meaning=wrap ;;
+            '-'*) meaning=flag ;;
+            *) meaning=if-chosen ;;
+        esac ;;
+        'docker-compose'|'podman-compose') case $2 in
+            '--version') meaning=bare ;;
+            'build'|'up'|'run'|'pull'|'create'|'start') meaning=wrap ;;
+            '--env-file'|'--file'|'--profile'|'--project-name'|'-f'|'-p') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=if-chosen ;;
+        esac ;;
+        'env') case $2 in
+            'EPL_DISABLE='|'EPL_DISABLE=0') meaning=flag ;;
+            'EPL_DISABLE='*|'LD_PRELOAD='*|'DYLD_INSERT_LIBRARIES='*) meaning=bare ;;
+            '--chdir'|'--unset'|'-C'|'-u') meaning=value ;;
+            '-'*|*'='*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        'git') case $2 in
+            '--version'|'status'|'diff'|'log'|'show'|'blame'|'annotate'|'grep'|'shortlog'|'describe'|'whatchanged'|'range-diff'|'rev-parse'|'rev-list'|'ls-files'|'ls-tree'|'ls-remote'|'cat-file'|'show-ref'|'for-each-ref'|'merge-base'|'check-ignore'|'check-attr'|'count-objects'|'cherry'|'help'|'version'|'name-rev') meaning=bare ;;
+            'commit'|'merge'|'rebase'|'cherry-pick'|'pull'|'push') meaning=wrap ;;
+            '--git-dir'|'--work-tree'|'-C'|'-c') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=if-chosen ;;
+        esac ;;
+        'go') case $2 in
+            '--version'|'version') meaning=bare ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'hatch'|'pdm'|'pipenv'|'poetry') case $2 in
+            '--version'|'shell') meaning=bare ;;
+            'run') meaning=launch ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'java') case $2 in
+            '--version'|'') meaning=bare ;;
+            '--add-modules'|'--add-opens'|'--class-path'|'--module-path'|'--source'|'-classpath'|'-cp'|'-p') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'mix'|'swift'|'zig') case $2 in
+            '--version'|'repl'|'') meaning=bare ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'node'|'nodejs'|'tsx') case $2 in
+            '--version'|'') meaning=bare ;;
+            '-e'|'--eval'|'-p'|'--print'|'-pe'|'-i'|'--interactive'|'-') meaning=if-chosen ;;
+            '--test') meaning=wrap ;;
+            '--conditions'|'--env-file'|'--experimental-loader'|'--import'|'--input-type'|'--loader'|'--max-old-space-size'|'--require'|'--tsconfig'|'-C'|'-r') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'perl') case $2 in
+            '--version'|'') meaning=bare ;;
+            '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
+            '-I'|'-M') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'php') case $2 in
+            '--version'|'') meaning=bare ;;
+            '-r'|'-a') meaning=if-chosen ;;
+            '-c'|'-d') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'python') case $2 in
+            '--version'|'') meaning=bare ;;
+            '-c'|'-i'|'-') meaning=if-chosen ;;
+            '--check-hash-based-pycs'|'-W'|'-X') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'ruby') case $2 in
+            '--version'|'') meaning=bare ;;
+            '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
+            '-I'|'-r') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'sudo') case $2 in
+            '--chdir'|'--group'|'--user'|'-D'|'-g'|'-u') meaning=value ;;
+            '-'*|*'='*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        'terraform'|'tofu') case $2 in
+            '--version'|'console'|'version') meaning=bare ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'time') case $2 in
+            '--format'|'--output'|'-f'|'-o') meaning=value ;;
+            '-'*|*'='*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        'timeout') case $2 in
+            '--kill-after'|'--signal'|'-k'|'-s') meaning=value ;;
+            '-'*|*'='*|'0'*|'1'*|'2'*|'3'*|'4'*|'5'*|'6'*|'7'*|'8'*|'9'*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        'xvfb-run') case $2 in
+            '--server-args'|'--server-num'|'-n'|'-s') meaning=value ;;
+            '-'*|*'='*) meaning=flag ;;
+            *) meaning=program ;;
+        esac ;;
+        *) case $2 in
+            '--version') meaning=bare ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+    esac
+}
+# The closing mark of tools/hook_lists.py.
+
+# An earlier hook kept a function for each name.
+if [[ -n ${__epl_wrapped-} ]]; then builtin eval "builtin unset -f epl $__epl_wrapped; __epl_wrapped=''"; fi
+
+export EPL_HOOK=bash-4
 __epl_bin=${EPL_BIN:-epl}
-__epl_wanted=" ${EPL_WRAP-$__epl_usual} "
-__epl_wrapped=${__epl_wrapped:- }
+# The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
+__epl_listed=" ${EPL_WRAP-$__epl_usual} " __epl_chosen=" ${EPL_WRAP-} " __epl_unwrapped=' '
+# The names that config files add, and the folder for which they were read since the last prompt.
+__epl_configured=' ' __epl_configured_in=''
+# Some systems also have these as programs, which could not do a builtin's work.
+__epl_builtins=' alias bg cd command echo fc fg getopts hash jobs kill printf pwd read test type ulimit umask unalias wait '
+# The user's own DEBUG trap, and whether it was this hook that turned on `set -T`.
+__epl_their_trap=${__epl_their_trap-} __epl_tracing=${__epl_tracing-}
+# Whether a typed line is running, and how many of its commands the trap has seen since it last wrapped one.
+__epl_running='' __epl_commands=0
+# The function that stands in for the next command; in how many of the user's functions, and in which process, that is.
+__epl_stand_in='' __epl_depth=0 __epl_process=''
+# The status before the command that the trap sees, and the functions that were traced for it to be seen.
+__epl_status=0 __epl_traced='' __epl_is_known_caller=''
+__epl_skips=0 __epl_is_old=''
+if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -lt 44 ]]; then __epl_is_old=1; fi
+# The count of lines run at the last prompt, even with history off.
+__epl_prompt_count=''
 # As they were at the last prompt: the folder, the count of lines run, and history's number and last entry.
 __epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
 # Since that prompt: the wrapped commands that have ended, each as NAME:STATUS, and what __epl_history printed.
@@ -26,8 +261,331 @@ __epl_written='' __epl_before=''
 # The last entry of history, followed by each wrapped command that has run for it.
 __epl_shown=''
 # In PS0, this fills __epl_saved just before a line runs, and shows nothing.
-# shellcheck disable=SC2016,SC2034
+# shellcheck disable=SC2034
 __epl_empty='' __epl_saver='${__epl_empty+${__epl_empty/x/${__epl_saved:=$(__epl_history)}}}'
+
+# --- Which commands are wrapped ---
+
+# Tell whether a command is to be wrapped. `is_wrapped` in epl_run/toolchains/wrapping.py takes the same steps.
+function __epl_wraps {
+    local word tool=env meaning=flag is_listed='' is_chosen=''
+    __epl_read_configs
+    for word in "$@" ''; do
+        if [[ $meaning == value ]]; then meaning=flag; else __epl_look_up "$tool" "$word"; fi
+        case $meaning in
+            flag | value) ;;
+            subcommand) tool=$tool-$word ;;
+            launch) tool='env' ;;
+            program)
+                tool=${word##*/}
+                tool=${tool%"${tool##*[!0-9.-]}"}
+                is_chosen=$is_listed
+                if __epl_is_among "$word" "$tool" "$__epl_listed$__epl_configured"; then
+                    is_listed=1
+                    if __epl_is_among "$word" "$tool" "$__epl_chosen$__epl_configured"; then is_chosen=1; fi
+                fi
+                [[ -n $is_listed || " $__epl_launchers " == *" $tool "* ]] || return 1
+                ;;
+            *) break ;;
+        esac
+    done
+    [[ -n $is_listed && ($meaning == wrap || $meaning$is_chosen == if-chosen1) ]]
+}
+
+# Takes a program as it was typed, its name without a version, and a list.
+function __epl_is_among {
+    local path=${1#./}
+    [[ -n $2 && $__epl_unwrapped != *" $path "* && $__epl_unwrapped != *" ${1##*/} "* ]] || return 1
+    [[ $3 == *" ${1##*/} "* || $3 == *" $2 "* ]] && return 0
+    [[ $1 == */* ]] || return 1
+    [[ $3 == *" $path "* || $3 == *" ./$path "* ]] && return 0
+    [[ $3 == *' ./* '* && ($1 != /* || ($1 == "$PWD"/* && $PWD != "${HOME-}")) ]]
+}
+
+# Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
+function __epl_read_configs {
+    [[ $__epl_configured_in != "$PWD" && -z ${EPL_WRAP+set} ]] || return 0
+    local folder=$PWD
+    __epl_configured=' ' __epl_configured_in=$PWD
+    __epl_read_config "${EPL_HOME:-${XDG_CONFIG_HOME:-${HOME-}/.config}/epl}/config.toml"
+    while [[ $folder == /?* && ! -d $folder/.epl && ! -e $folder/.git ]]; do folder=${folder%/*}; done
+    __epl_read_config "$folder/.epl/config.toml"
+}
+
+# Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
+function __epl_read_config {
+    local row rows=0 is_inside=''
+    [[ -f $1 && -r $1 ]] || return 0
+    while ((++rows <= 200)) && { IFS= builtin read -r -n 2000 row || [[ -n $row ]]; }; do
+        [[ $row != \[* ]] || break # a table starts
+        [[ -n $is_inside || $row == *[Ww][Rr][Aa][Pp]* ]] || continue
+        row=${row%%#*}
+        row=" ${row//[!]A-Za-z0-9_.+\/@=-]/ } "
+        [[ -n $is_inside || " ${row//=/ =}" == *\ [Ww][Rr][Aa][Pp]\ *=* ]] || continue
+        is_inside=1 row=${row#*=}
+        __epl_configured+="${row%%]*} "
+        [[ $row != *]* ]] || break
+    done <"$1"
+}
+
+# Set `words` to those of a command as it was written. Blanks inside a word become `_`; that is near enough to judge it.
+function __epl_split {
+    local rest=$1 plain='' before opening inner options=$- IFS=$' \t\n'
+    while [[ $rest == *[\'\"\`\(]* ]]; do
+        before=${rest%%[\'\"\`\(]*}
+        opening=${rest:${#before}:1} rest=${rest:${#before}+1}
+        inner=${rest%%"${opening/\(/)}"*}
+        rest=${rest:${#inner}+1}
+        plain+=$before${inner//[[:space:]]/_}
+    done
+    plain=$plain$rest
+    plain=${plain//\\ /_}
+    set -f
+    # shellcheck disable=SC2206
+    words=(${plain//\\/} '')
+    [[ $options == *f* ]] || set +f
+}
+
+# Set `words` to a command's, and `first` to the place of its program. A variable or `~` that starts that is expanded.
+function __epl_find_program {
+    local __epl_word __epl_variable
+    __epl_split "$1"
+    first=0
+    while [[ ${words[first]} == [A-Za-z_]*=* ]]; do first=$((first + 1)); done
+    __epl_word=${words[first]/#\~\//\$HOME/}
+    [[ $__epl_word == \$* ]] || return 0
+    __epl_word=${__epl_word//[\$\{\}]/}
+    __epl_variable=${__epl_word%%[!A-Za-z0-9_]*}
+    [[ $__epl_variable == [A-Za-z_]* ]] || return 0
+    words[first]=${!__epl_variable-}${__epl_word#"$__epl_variable"}
+    __epl_split "${words[*]}"
+}
+
+function __epl_is_a_name {
+    [[ -n $1 && $1 != -* && $1 != *[![:alnum:]_.+/@-]* && $__epl_builtins != *" $1 "* ]]
+}
+
+function __epl_wrap {
+    local name word status=0
+    for name; do
+        if [[ $name == './*' ]] || { __epl_is_a_name "$name" && [[ $name != epl ]]; }; then
+            __epl_listed+="$name " __epl_chosen+="$name "
+            word=" ${name#./} "
+            __epl_unwrapped=${__epl_unwrapped//"$word"/ }
+        else
+            builtin printf 'epl-wrap: %s is not the name of a program\n' "$name" >&2
+            status=1
+        fi
+    done
+    local -x EPL_SHELL_FACTS
+    __epl_describe_shell
+    if __epl_find; then command "$__epl_bin" hook wrapped -- "$@"; fi
+    return "$status"
+}
+
+function __epl_unwrap {
+    local name
+    for name; do
+        __epl_listed=${__epl_listed//" $name "/ } __epl_chosen=${__epl_chosen//" $name "/ }
+        __epl_unwrapped+="${name#./} "
+    done
+}
+
+# POSIX mode does not allow these names.
+if [[ ! -o posix ]]; then
+    function epl-wrap { __epl_wrap "$@"; }
+    function epl-unwrap { __epl_unwrap "$@"; }
+fi
+
+# Set EPL_SHELL_FACTS to the listed names, and the aliases and functions that may hide them. This takes subshells.
+function __epl_describe_shell {
+    local name text words
+    __epl_read_configs
+    EPL_SHELL_FACTS=listed$'\037\037'$__epl_listed$__epl_configured$'\036'unwrapped$'\037\037'$__epl_unwrapped
+    __epl_split "$__epl_listed$__epl_configured"
+    for name in "${words[@]}"; do
+        if builtin alias -- "$name" >/dev/null 2>&1; then
+            text=$(builtin alias -- "$name")
+            text=${text#*=\'} && text=${text%\'}
+            EPL_SHELL_FACTS+=$'\036'alias$'\037'$name$'\037'$text
+            name=${text%% *}
+        fi
+        if builtin declare -F -- "$name" >/dev/null; then
+            text=$(builtin declare -f -- "$name")
+            text=${text#*$'\n'}
+            EPL_SHELL_FACTS+=$'\036'function$'\037'$name$'\037'${text:0:3000}
+        fi
+    done
+}
+
+# --- Seeing each command ---
+
+# Set the DEBUG trap, unless it fires already. Any other that is there goes on running after it.
+# Only a traced function sees the trap, and only if all that called it are traced too.
+function __epl_arm {
+    local shown
+    __epl_fired=''
+    if [[ -z $__epl_fired ]]; then
+        if ((${#FUNCNAME[@]} > 2)) && [[ $__epl_traced != "${FUNCNAME[*]}" ]]; then
+            __epl_traced=${FUNCNAME[*]}
+            builtin declare -ft "${FUNCNAME[@]}" 2>/dev/null || true
+            [[ -n $__epl_is_known_caller ]] || return 0
+        fi
+        __epl_their_trap=''
+        # From bash 4.4 on, this fails just if there is a trap to print.
+        if [[ -n $__epl_is_old ]] || ! builtin trap -p DEBUG >&- 2>&-; then
+            __epl_trace on
+            shown=$(builtin trap -p DEBUG) # a subshell
+            shown=${shown#trap -- }
+            [[ -z $shown ]] || builtin eval "__epl_their_trap=${shown% DEBUG}"
+        fi
+        __epl_set_trap
+    fi
+    __epl_trace on
+}
+
+function __epl_set_trap {
+    local code='{ __epl_see "$_"; } 2>/dev/null'
+    if [[ -n $__epl_their_trap ]]; then
+        code+=' || { __epl_give_status "$_" && : "$_"; '$__epl_their_trap$'\n}'
+    elif [[ ${BASH_VERSINFO[0]} -lt 5 ]]; then
+        # In an old bash any command in a trap overwrites PIPESTATUS. And the trap fires twice for `A=1 command B`,
+        # where a command in it would drop A. Only `case` is harmless.
+        code='case "$((__epl_skips ? __epl_skips-- : 0)) ${BASH_COMMAND%% *} : $BASH_COMMAND" in
+            1* | *PIPESTATUS*) ;;
+            *=*" : "*" command "*) : $((__epl_skips = 1)) "$_" ;;
+            *) '$code' ;;
+        esac'
+    fi
+    builtin trap -- "$code" DEBUG
+}
+
+function __epl_give_status {
+    return "$__epl_status"
+}
+
+# What `trap` runs if it names DEBUG, so that it shows and changes the user's own trap alone.
+function __epl_trap {
+    local status=0
+    builtin unset -f trap
+    if [[ -n $__epl_their_trap ]]; then builtin trap -- "$__epl_their_trap" DEBUG; else builtin trap - DEBUG; fi
+    builtin trap "$@" || status=$?
+    __epl_is_known_caller=1 __epl_arm
+    return "$status"
+}
+
+# `set -T` lets the trap into subshells and functions. It is on only where that can do no harm.
+function __epl_trace {
+    if [[ $1 == on && $- != *T* ]]; then
+        set -T
+        __epl_tracing=1
+    elif [[ $1 == off && -n $__epl_tracing ]]; then
+        set +T
+        __epl_tracing=''
+    fi
+}
+
+# The trap. It fails if the user's own trap is to run now, as it would have without this one.
+function __epl_see {
+    __epl_status=$? __epl_fired=1
+    [[ ${FUNCNAME[1]-} != __epl_* && ${FUNCNAME[1]-} != trap ]] || return 0
+    [[ -n ${COMP_LINE+set} ]] || __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
+    [[ -z $__epl_their_trap ]] && return 0
+    [[ ${#FUNCNAME[@]}$BASH_SUBSHELL != 10 && ($- != *T* || -n $__epl_tracing) ]]
+}
+
+# Takes the number of functions that the command is in.
+function __epl_before_command {
+    local __epl_text=${BASH_COMMAND:0:1000}
+    if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
+    __epl_is_typed "$1" || return 0
+    # Looking costs time, so a long loop or a large function is left alone.
+    __epl_commands=$((__epl_commands + 1))
+    if ((__epl_commands > 1000)); then builtin trap -- "$__epl_their_trap" DEBUG; fi
+    if ((__epl_commands > ($1 > 0 ? 100 : 1000))); then
+        __epl_trace off
+        return 0
+    fi
+    case $__epl_text in
+        *[\$\<\>]\(* | *\`* | *\$-* | source\ * | .\ * | set | set\ * | shopt* | trap*) __epl_trace off ;;
+        *) if (($1 < 2)); then __epl_trace on; else __epl_trace off; fi ;;
+    esac
+    __epl_depth=$1
+    __epl_choose_stand_in
+}
+
+# Tell whether the command belongs to a typed line, and not to a startup file, the prompt or a key binding.
+function __epl_is_typed {
+    local count prompt
+    if [[ $1$BASH_SUBSHELL == 00 ]]; then
+        prompt=" ${PROMPT_COMMAND[*]-} " count=${__epl_text%% [2\<\>]*}
+        if [[ $prompt == *[\;[:space:]]"$count"[\;\&\|\>[:space:]]* ]]; then
+            if [[ -n $__epl_running || $prompt == *"$count"*__epl_prompt* ]]; then __epl_trace off; fi
+            __epl_running=''
+            return 1
+        fi
+    fi
+    [[ -z $__epl_running ]] || return 0
+    [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
+    __epl_count_lines
+    if [[ -n $count && $count != "$__epl_prompt_count" ]] || [[ -z $count && ($BASH_SUBSHELL == 0 || -t 1) ]]; then
+        __epl_running=1
+    elif [[ $- == *c* ]]; then
+        __epl_running=1
+    elif [[ $BASH_SUBSHELL != 0 ]]; then
+        builtin trap '' DEBUG # in the prompt's own subshell
+    fi
+    [[ -n $__epl_running ]]
+}
+
+# Define the function, if any, that stands in for the command in __epl_text.
+function __epl_choose_stand_in {
+    local words first name
+    __epl_find_program "$__epl_text"
+    name=${words[first]}
+    if [[ $name == trap ]]; then
+        [[ $__epl_depth == 0 && ($__epl_text == *DEBUG* || ${words[1]} != [!-]*) && ! -o posix ]] || return 0
+        __epl_define trap __epl_trap && builtin declare -ft trap
+    elif [[ ${name##*/} == epl ]]; then
+        [[ " run watch doctor " == *" ${words[first + 1]} "* ]] && __epl_define "$name" "__epl_typed_out $name"
+    elif [[ ${EPL_DISABLE:-0} != 0 || $- == *x* ]]; then
+        return 0
+    elif [[ $name == command ]]; then
+        __epl_is_in_place_of "${words[first + 1]}" && __epl_define command __epl_run
+    elif __epl_wraps "${words[@]:0:${#words[@]}-1}" && __epl_is_a_name "$name"; then
+        # A program that cannot start is left to the shell, which has its own words for that.
+        [[ $__epl_text == *PATH=* ]] || __epl_can_start "$name" || return 0
+        [[ $__epl_text != *"command -v $name"* ]] && __epl_define "$name" "__epl_run $name"
+    fi
+}
+
+# Tell whether the running function takes a program's place, as `npm() { command npm "$@"; }` does.
+function __epl_is_in_place_of {
+    local function=${FUNCNAME[4]-}
+    [[ -n $function && -n $1 ]] || return 1
+    [[ $function == "$1"* ]] || [[ ${BASH_VERSINFO[0]} -ge 4 && "${BASH_ALIASES[$1]-} " == "$function "* ]]
+}
+
+function __epl_can_start {
+    [[ ! -d $1 || $1 != */* ]] && builtin type -P -- "$1" >/dev/null
+}
+
+# Takes a name, and what it is to call. A function of the user's own is left alone.
+function __epl_define {
+    ! builtin declare -F -- "$1" >/dev/null && [[ ! -o posix || $1 != *[!A-Za-z0-9_]* ]] || return 1
+    [[ $1 != *[![:alnum:]_.+/@-]* ]] || return 1
+    __epl_trace off
+    builtin eval "function $1 { $2 \"\$@\"; }" || return 1
+    __epl_stand_in=$1 __epl_written=$BASH_COMMAND __epl_before=$__epl_status __epl_commands=0
+    __epl_process=${BASHPID-$BASH_SUBSHELL}
+}
+
+function __epl_remove_stand_in {
+    builtin unset -f -- "$__epl_stand_in"
+    __epl_stand_in=''
+}
+
+# --- Running a wrapped command ---
 
 function __epl_find {
     if [[ $__epl_bin == */* ]]; then
@@ -37,39 +595,47 @@ function __epl_find {
     builtin type -P epl >/dev/null
 }
 
-# Run a program. In bash 3.2, `set -e` would end the shell when `command` fails, even before `||` or after `if`.
+# Run a program, spelled out so that `jobs` shows its words. In bash 3.2, `set -e` would end the shell even before `||`.
 function __epl_call {
-    local options=$- status=0 __epl_words
-    set +e
-    if [[ ${BASH_VERSINFO[0]} -ge 5 ]]; then
-        # Spelled out, or `jobs` would call every command "$@". Older versions quote a `~` wrongly.
-        builtin printf -v __epl_words ' %q' "$@"
-        builtin eval "\\command$__epl_words || status=\$?"
-    else
-        command "$@" || status=$?
+    local options=$- status=0 __epl_words='' __epl_aliases=-u __epl_prefix=''
+    if __epl_is_own_job; then
+        __epl_prefix='exec '
+    elif builtin declare -F -- "$1" >/dev/null || [[ $1 == time ]]; then
+        __epl_prefix='command '
     fi
+    if [[ ${BASH_VERSINFO[0]} -ge 5 ]]; then
+        builtin printf -v __epl_words '%q ' "$@"
+    else
+        builtin printf -v __epl_words '%q "${@:2}"' "$1" # older versions quote a `~` wrongly
+    fi
+    if builtin shopt -q expand_aliases; then __epl_aliases=-s; fi
+    builtin shopt -u expand_aliases
+    set +e
+    builtin eval "builtin shopt $__epl_aliases expand_aliases; $__epl_prefix$__epl_words || status=\$?"
     [[ $options != *e* ]] || set -e
     return "$status"
 }
 
+# Tell whether this process was forked to run the command in the background. `$!` must then be the command.
+function __epl_is_own_job {
+    [[ -n ${__epl_in_stand_in-} && ${BASHPID-$BASH_SUBSHELL} != "$__epl_process" && ! -p /dev/stdin && ! -p /dev/stdout ]]
+}
+
 function __epl_run {
-    local before=${__epl_before:-$?} status=0 # a function that an earlier hook made leaves it in $?
-    __epl_before=''
-    __epl_launch "$before" "$@" || status=$?
+    local status=0 __epl_in_stand_in=1
+    __epl_remove_stand_in
+    __epl_launch "$@" || status=$?
     __epl_runs="$__epl_runs $1:$status"
     # A failure may have opened a cycle, and by the next prompt history may hold other terminals' lines.
     if [[ $status != 0 && -z $__epl_saved ]] && __epl_open_cycle "$PWD"; then __epl_saved=$(__epl_history); fi
+    __epl_trace on
     return "$status"
 }
 
-# Takes the status of whatever ran last, and then the command.
 function __epl_launch {
-    local before=$1 pending options=$- status=0 __epl_line __epl_seen
-    shift
-    # Completion, startup files and prompt themes ask tools about themselves.
-    if [[ ${EPL_DISABLE:-0} != 0 || -n ${COMP_LINE-} || ${2-} == --version || "$1 ${2-}" == 'go version' ]] ||
-        [[ -z ${__epl_prompted-} && ${#BASH_SOURCE[@]} -gt 3 ]] ||
-        ! builtin type -P -- "$1" >/dev/null || ! __epl_find; then
+    local pending='' options=$- status=0 __epl_line __epl_seen __epl_launchers_folder
+    # Only now are the words expanded, and the variables in front of them set.
+    if [[ ${EPL_DISABLE:-0} != 0 ]] || ! __epl_wraps "$@" || ! __epl_can_start "$1" || ! __epl_find; then
         __epl_call "$@"
         return
     fi
@@ -83,41 +649,92 @@ function __epl_launch {
         local -x EPL_SHOWN_NAMES
         __epl_find_shown_names
     fi
-    # epl removes this file as it starts the command. If it is still there, epl is broken.
-    pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
-    set -C
-    { builtin true >"$pending"; } 2>/dev/null || pending=
-    [[ $options == *C* ]] || set +C
-    if __epl_shares_its_line; then
-        __epl_with_line "$before" "$pending" run -- "$@" || status=$?
-    else
-        local -x EPL_PENDING=$pending
-        __epl_call "$__epl_bin" run -- "$@" || status=$?
+    __epl_prepare_launcher "$1" || __epl_launchers_folder=''
+    if ! __epl_is_own_job; then
+        # epl removes this file as it starts the command. If it is still there, epl is broken.
+        pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
+        set -C
+        { builtin true >"$pending"; } 2>/dev/null || pending=''
+        [[ $options == *C* ]] || set +C
+    elif [[ -z $__epl_launchers_folder || -n ${PYTHONHOME-} ]]; then
+        __epl_call "$@" # nothing would be left to run it, if epl were broken
     fi
-    if [[ -n $pending && -O $pending && $status -lt 128 ]]; then
+    if __epl_shares_its_line; then
+        __epl_with_line "$__epl_before" __epl_start "$pending" "$@" || status=$?
+    else
+        __epl_start "$pending" "$@" || status=$?
+    fi
+    if [[ -n $pending && -O $pending ]]; then
         command rm -f -- "$pending"
+        [[ $status -lt 128 || $status == 134 ]] || return "$status" # Python aborts if it lacks a library
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
-        builtin unset EPL_PENDING EPL_SHOWN_NAMES
+        builtin unset EPL_SHOWN_NAMES
         __epl_call "$@"
         return
     fi
     return "$status"
 }
 
-# What `epl` runs. An `epl run` or `epl watch` that is typed out cannot see the line for itself.
-function __epl_typed_out {
-    local __epl_seen
-    if [[ ${1-} == run || ${1-} == watch ]]; then
-        __epl_seen=$(__epl_history) # a subshell
-        if __epl_is_hidden epl "$@"; then
-            local -x EPL_HIDDEN=1
-        elif __epl_may_have_hidden; then
-            local -x EPL_SHOWN_NAMES
-            __epl_find_shown_names
-        fi
+# Takes the pending file, and then the command.
+function __epl_start {
+    local -x EPL_PENDING=$1
+    shift
+    if [[ -z $__epl_launchers_folder ]]; then
+        __epl_call "$__epl_bin" run -- "$@"
+        return
     fi
-    __epl_call epl "$@"
+    local -x EPL_PATH=$PATH
+    local -x PATH=$__epl_launchers_folder:$PATH
+    if [[ $1 == */* ]]; then __epl_call env "$@"; else __epl_call "$@"; fi
 }
+
+# Make sure of a link with a program's name to the launcher, and set __epl_launchers_folder to where it is.
+# Only the first use of each name starts a process.
+function __epl_prepare_launcher {
+    local name=$1 epl=$__epl_bin first_line python code found=''
+    local folder=${EPL_HOME:-${XDG_STATE_HOME:-${HOME-}/.local/state}/epl}/launchers
+    [[ $name != */* ]] || name='env'
+    [[ $epl == */* ]] || epl=$(builtin type -P epl) # a subshell
+    IFS= builtin read -r -n 500 first_line <"$epl"
+    python=${first_line#??} && python=${python%% *}
+    [[ $first_line == '#!'* && ${python##*/} == python* && -x $python ]] || return 1
+    [[ $epl == /* && $epl != *[\"\\$'\n']* && $folder == /* && $folder != *:* && ! -L $folder ]] || return 1
+    code=$first_line$'\n'${__epl_launcher_code%%@EPL@*}$epl${__epl_launcher_code#*@EPL@}
+    [[ ! -f $folder/.launcher ]] || IFS= builtin read -r -d '' found <"$folder/.launcher" || true
+    if [[ $found != "$code" || ! -x $folder/$name ]]; then __epl_write_launcher "$folder" "$name" "$code" || return 1; fi
+    [[ -O $folder && -x $folder/$name ]] && __epl_launchers_folder=$folder
+} 2>/dev/null
+
+function __epl_write_launcher {
+    local owned=$1
+    while [[ -n $owned && ! -e $owned ]]; do owned=${owned%/*}; done
+    [[ -O $owned ]] || return 1 # root leaves no file of its own in a user's store
+    (
+        umask 077 && command mkdir -p -- "$1" && builtin printf %s "$3" >|"$1/.launcher-$$" &&
+            command chmod u+x "$1/.launcher-$$" && command mv -f -- "$1/.launcher-$$" "$1/.launcher" &&
+            command ln -sf .launcher "$1/$2"
+    )
+}
+
+# What runs for an `epl run`, `epl watch` or `epl doctor` that is typed out, which cannot see the shell for itself.
+function __epl_typed_out {
+    local __epl_seen __epl_in_stand_in=1
+    __epl_remove_stand_in
+    __epl_seen=$(__epl_history) # a subshell
+    if __epl_is_hidden "$@"; then
+        local -x EPL_HIDDEN=1
+    elif __epl_may_have_hidden; then
+        local -x EPL_SHOWN_NAMES
+        __epl_find_shown_names
+    fi
+    if [[ ${2-} == doctor ]]; then
+        local -x EPL_SHELL_FACTS
+        __epl_describe_shell
+    fi
+    __epl_call "$@"
+}
+
+# --- Hidden lines ---
 
 # Tell whether a command is on a hidden line: one that starts with a space, or that history was told to leave out.
 # __epl_seen holds what __epl_history printed.
@@ -197,70 +814,14 @@ function __epl_find_shown_names {
     done
 }
 
-# Tell whether a cycle is open, and the running command was typed on a line with others. If so, set __epl_line.
+# --- Noting what may be a fix ---
+
+# Tell whether a cycle is open, and the typed line holds more than the command's words. If so, set __epl_line.
 function __epl_shares_its_line {
-    # Any deeper, and a function or a sourced file has called the command.
-    [[ ${#FUNCNAME[@]} == 4 && -o history ]] && __epl_open_cycle "$PWD" || return 1
+    [[ $__epl_depth == 0 && -o history ]] && __epl_open_cycle "$PWD" || return 1
     __epl_own_line "$__epl_seen" || return 1
-    [[ $__epl_line == *[\;$'\n']* || $__epl_line == *'&&'* || $__epl_line == *'||'* ]]
+    [[ $__epl_line == *[\;\&\|\<\>=$'\n']* ]]
 }
-
-# Wrap what is installed by now. A function of the user's own is left alone.
-function __epl_sync {
-    local name IFS=$' \t\n'
-    for name in $__epl_wanted; do
-        if [[ $__epl_wrapped != *" $name "* ]] && builtin type -P -- "$name"; then
-            __epl_define "$name" || true
-        fi
-    done >/dev/null 2>&1
-}
-
-function __epl_define {
-    [[ $1 != *[!A-Za-z0-9_.+-]* && $1 != epl ]] && ! builtin declare -F -- "$1" || return 1
-    __epl_make_function "$1" "__epl_run $1" && __epl_wrapped="$__epl_wrapped$1 "
-}
-
-# Takes a name, and what it is to call. Only `for` can read BASH_COMMAND while that is still the caller's command.
-# The call stays outside that loop, since bash treats Ctrl-C and Ctrl-Z differently inside one.
-function __epl_make_function {
-    # shellcheck disable=SC2016
-    local look='for __epl_written in "$BASH_COMMAND"; do __epl_before=$?; done'
-    builtin eval "function $1 { $look; $2 \"\$@\"; }"
-}
-
-function __epl_undefine {
-    # A subshell, to see that the user has not defined it anew since.
-    if [[ $(builtin declare -f -- "$1") == *__epl_run* ]]; then builtin unset -f -- "$1"; fi
-    __epl_wrapped=${__epl_wrapped/ $1 / }
-}
-
-function __epl_wrap {
-    local name status=0
-    [[ $# -gt 0 ]] || builtin printf '%s\n' "${__epl_wrapped# }"
-    for name; do
-        if [[ $__epl_wrapped == *" $name "* ]] || __epl_define "$name" >/dev/null 2>&1; then
-            __epl_wanted="${__epl_wanted/ $name / }$name "
-        else
-            builtin printf 'epl-wrap: %s is a function already, or not the name of a program\n' "$name" >&2
-            status=1
-        fi
-    done
-    return "$status"
-}
-
-function __epl_unwrap {
-    local name
-    for name; do
-        __epl_wanted=${__epl_wanted/ $name / }
-        if [[ $__epl_wrapped == *" $name "* ]]; then __epl_undefine "$name"; fi
-    done
-}
-
-# POSIX mode does not allow these names.
-if [[ ! -o posix ]]; then
-    function epl-wrap { __epl_wrap "$@"; }
-    function epl-unwrap { __epl_unwrap "$@"; }
-fi
 
 # Tell whether a cycle is open in the project around a folder. If so, set __epl_cycles to where it is kept.
 function __epl_open_cycle {
@@ -300,24 +861,29 @@ function __epl_only_looks {
 }
 
 function __epl_pipeline_only_looks {
-    local rest=$1 words first second
+    local rest=$1 text words first second
     while [[ -n $rest ]]; do
-        words=${rest%%|*} rest=${rest#*|}
-        words=${words#"${words%%[! ]*}"}
-        first=${words%% *}
+        text=${rest%%|*} rest=${rest#*|}
+        text=${text#"${text%%[! ]*}"}
+        first=${text%% *}
         [[ -n $first ]] || continue
         if [[ ${BASH_VERSINFO[0]} -ge 4 && -n ${BASH_ALIASES[$first]-} ]]; then
-            words=${BASH_ALIASES[$first]}${words#"$first"}
-            [[ $words != *[\;\&\|]* ]] || return 1
-            first=${words%% *}
+            text=${BASH_ALIASES[$first]}${text#"$first"}
+            [[ $text != *[\;\&\|]* ]] || return 1
+            first=${text%% *}
         fi
-        second=${words#"$first "}
-        # A wrapped command has told epl of itself, and what becomes of its output is no fix.
-        [[ $__epl_wrapped != *" $first "* ]] || return 0
-        [[ $words != *'>'* ]] || return 1
+        second=${text#"$first "}
+        __epl_split "$text"
+        # A wrapped command has told epl of itself and of its pipeline. A bare REPL is no fix.
+        if __epl_wraps "${words[@]}" || __epl_is_repl "${words[@]}"; then return 0; fi
+        [[ $text != *'>'* ]] || return 1
         [[ " $__epl_looking " == *" $first "* ]] && continue
         [[ $first == git && " $__epl_git_looking " == *" ${second%% *} "* ]] || return 1
     done
+}
+
+function __epl_is_repl {
+    [[ $# == 2 ]] && __epl_wraps "$1" script && ! __epl_wraps "$1"
 }
 
 # Print two entries of history: the one before the latest line, and the last. Call it in a subshell.
@@ -442,9 +1008,21 @@ function __epl_join_preexec {
     done
 }
 
+# --- The prompt ---
+
 function __epl_prompt {
-    local status=$? count='' number='' entry='' __epl_line
-    __epl_prompted=1
+    local status=$?
+    __epl_trace off
+    __epl_at_prompt "$status"
+    __epl_arm
+    return "$status"
+}
+
+# Takes the status of the line that has ended.
+function __epl_at_prompt {
+    local status=$1 count='' number='' entry='' __epl_line
+    __epl_prompted=1 __epl_running='' __epl_commands=0
+    if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
     __epl_join_preexec
     if [[ ${EPL_DISABLE:-0} == 0 && -o history ]]; then
         __epl_count_lines
@@ -457,10 +1035,10 @@ function __epl_prompt {
     if [[ -n $__epl_history_off || ${entry#*[0-9][ *] } == ' '* ]]; then __epl_has_hidden=1; fi
     if [[ -o history ]]; then __epl_history_off=''; else __epl_history_off=1; fi
     __epl_prepare_saver
-    __epl_sync
     __epl_folder=$PWD __epl_count=$count __epl_number=$number __epl_entry=$entry __epl_runs='' __epl_saved=''
-    __epl_written='' __epl_before=''
-    return "$status"
+    __epl_written='' __epl_before='' __epl_configured_in=''
+    __epl_count_lines
+    __epl_prompt_count=$count
 }
 
 # Look up or note the line that ended with this status. Set `entry` to history's last, if it is read.
@@ -491,14 +1069,14 @@ function __epl_line_ran {
 }
 
 function __epl_tell {
-    if __epl_find; then __epl_with_line "$2" '' hook "$@" </dev/null >&2 2>/dev/null || true; fi
+    if __epl_find; then __epl_with_line "$2" __epl_call "$__epl_bin" hook "$@" </dev/null >&2 2>/dev/null || true; fi
 }
 
-# Starts epl. It takes the latest status, the pending file, and epl's arguments.
+# Takes the latest status, and then the function that starts epl, with its arguments.
 # The line goes in the environment, where other users cannot list it.
 function __epl_with_line {
-    local status=$1 pending=$2 name aliases=''
-    shift 2
+    local status=$1 name aliases=''
+    shift
     if [[ ${BASH_VERSINFO[0]} -ge 4 ]]; then
         for name in "${!BASH_ALIASES[@]}"; do
             if [[ $__epl_line == *"$name"* ]]; then aliases+=$name=${BASH_ALIASES[$name]}$'\n'; fi
@@ -508,9 +1086,9 @@ function __epl_with_line {
     [[ ${#__epl_line} -lt 8000 ]] || __epl_line=''
     # Not in front of the command, where `jobs` would list them.
     local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$status
-    local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_WRAPPED=$__epl_wrapped EPL_LINE_ALIASES=$aliases
-    local -x EPL_PENDING=$pending
-    __epl_call "$__epl_bin" "$@"
+    local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_ALIASES=$aliases
+    local -x EPL_LINE_WRAPPED=$__epl_listed$__epl_configured EPL_LINE_CHOSEN=$__epl_chosen$__epl_configured
+    "$@"
 }
 
 function __epl_complete {
@@ -533,16 +1111,20 @@ function __epl_complete {
 }
 
 builtin complete -o default -F __epl_complete epl
-builtin declare -F epl >/dev/null || __epl_make_function epl __epl_typed_out
 # A hidden line may have opened this shell, whose own lines are judged afresh.
 if [[ -n ${EPL_HIDDEN-}${EPL_SHOWN_NAMES+set} ]]; then __epl_has_hidden=1; fi
-builtin unset EPL_HIDDEN EPL_SHOWN_NAMES
-__epl_sync
+builtin unset EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS "${!EPL_LINE@}"
+builtin declare -ft __epl_prompt __epl_arm __epl_trap __epl_set_trap
+# `bash -ic COMMANDS` shows no prompt.
+if [[ $- == *c* ]]; then __epl_set_trap; fi
 
 if [[ "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" == *__epl_prompt* ]]; then
     builtin true
 elif [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(__epl_prompt)
+    # It calls the hook from these, which must not hide the trap.
+    builtin declare -ft __bp_install __bp_precmd_invoke_cmd __bp_invoke_precmd_functions 2>/dev/null || true
+    __epl_is_known_caller=1
 elif [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 51 ]]; then
     # Each element gets the user's $? and PIPESTATUS afresh, and a later assignment replaces only the first.
     PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}

@@ -1,31 +1,81 @@
-"""Write the lists of programs in shell/epl.bash and shell/epl.zsh anew, from epl_run/toolchains/.
+"""Write anew what the hooks in shell/ take from epl_run/toolchains/ and from shell/launcher.py.
 
-Run it after changing a tool there: python tools/hook_lists.py
+Run it after changing either: python tools/hook_lists.py
 """
 
 import re
 import shlex
 from pathlib import Path
 
-from epl_run.toolchains import hook_lists
+from epl_run.toolchains import hook_lists, wrapping
+from epl_run.toolchains.wrapping import Rule
 
-SCRIPTS = sorted((Path(__file__).parent.parent / "shell").glob("epl.*sh"))
+FOLDER = Path(__file__).parent.parent / "shell"
+SCRIPTS = sorted(FOLDER.glob("epl.*sh"))
+OPENING = "# tools/hook_lists.py writes the lines from here to its closing mark.\n"
+CLOSING = "# The closing mark of tools/hook_lists.py.\n"
 
 
-def with_current_lists(script: str) -> str:
+def with_current_lists(script: str, shell: str) -> str:
+    before, opening, rest = script.partition(OPENING)
+    _, closing, after = rest.partition(CLOSING)
+    if not closing:
+        raise SystemExit(f"the {shell} hook has lost a mark of tools/hook_lists.py")
+    lines = _fish_lines() if shell == "fish" else _bash_and_zsh_lines()
+    return before + opening + "\n".join(lines) + "\n" + closing + after
+
+
+def _lists() -> dict[str, list[str]]:
     lists = {
-        "__epl_usual": hook_lists.wrapped_by_default(),
+        "__epl_usual": [*hook_lists.wrapped_by_default(), wrapping.OWN_EXECUTABLES],
+        "__epl_launchers": wrapping.launchers(),
         "__epl_looking": hook_lists.always_looking(),
         "__epl_git_looking": hook_lists.git_looking(),
     }
-    for variable, names in lists.items():
-        words = shlex.quote(" ".join(sorted(set(names))))
-        script, count = re.subn(rf"(?m)^{variable}=.*$", f"{variable}={words}", script)
-        if count != 1:
-            raise SystemExit(f"a hook must set {variable} on one line of its own")
-    return script
+    return {variable: sorted(set(names)) for variable, names in lists.items()}
+
+
+def _rules_by_tools() -> dict[tuple[str, ...], tuple[Rule, ...]]:
+    """Tools with the same rules share a branch."""
+    tools_of: dict[tuple[Rule, ...], list[str]] = {}
+    for tool, rules in wrapping.rules().items():
+        tools_of.setdefault(tuple(rules), []).append(tool)
+    return {tuple(tools): rules for rules, tools in tools_of.items()}
+
+
+def _bash_and_zsh_lines() -> list[str]:
+    lines = [f"{variable}={shlex.quote(' '.join(names))}" for variable, names in _lists().items()]
+    lines.append(f"__epl_launcher_code={shlex.quote((FOLDER / 'launcher.py').read_text())}")
+    lines += ["", "# Set `meaning` to what a word means to a tool.", "function __epl_look_up {", "    case $1 in"]
+    for tools, rules in _rules_by_tools().items():
+        lines.append(f"        {_alternatives(tools)}) case $2 in")
+        lines += [f"            {_alternatives(rule.words)}) meaning={rule.meaning} ;;" for rule in rules]
+        lines.append("        esac ;;")
+    return [*lines, "    esac", "}"]
+
+
+def _alternatives(patterns: tuple[str, ...]) -> str:
+    """Quote all but the stars, or a global alias or an option of zsh could change a word."""
+    quoted = [re.sub(r"[^*]+|^$", r"'\g<0>'", pattern) for pattern in patterns]
+    return "|".join(quoted)
+
+
+def _fish_lines() -> list[str]:
+    lines = [f"set -g {variable} {_fish_words(names)}" for variable, names in _lists().items()]
+    lines += ["", "# Set __epl_meaning to what a word means to a tool.", "function __epl_look_up -a tool word"]
+    lines.append('    switch "$tool"')
+    for tools, rules in _rules_by_tools().items():
+        lines += [f"        case {_fish_words(tools)}", '            switch "$word"']
+        for rule in rules:
+            lines.append(f"                case {_fish_words(rule.words)}; set -g __epl_meaning {rule.meaning}")
+        lines.append("            end")
+    return [*lines, "    end", "end"]
+
+
+def _fish_words(words: tuple[str, ...] | list[str]) -> str:
+    return " ".join(f"'{word}'" for word in words)
 
 
 if __name__ == "__main__":
     for path in SCRIPTS:
-        path.write_text(with_current_lists(path.read_text()))
+        path.write_text(with_current_lists(path.read_text(), shell=path.suffix[1:]))

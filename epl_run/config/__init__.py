@@ -20,6 +20,7 @@ class Config:
         self.ignore_projects: list[str] = []
         self.local_only_projects: list[str] = []
         self.ignore_files: list[str] = []
+        self.wrap: list[str] = []  # the shell hook reads this one for itself
         self.monitor = True
         self.max_patterns = 200
         self.formats: list[dict[str, str]] = []

@@ -17,6 +17,7 @@ MAX_PROJECT_BYTES = 100_000
 MAX_PROJECT_ITEMS = 1000
 MAX_PROJECT_FORMATS = 10  # each may take a second before it is cut short
 SECONDS_TO_COMPILE = 0.25  # for all formats; usual ones take a millisecond each
+_PROGRAM_NAME = r"[A-Za-z0-9_.+/@][A-Za-z0-9_.+/@-]*"
 
 
 class Format(NamedTuple):
@@ -37,6 +38,7 @@ KEYS = {
     "ignore_projects": Key(list[str], "Path globs of projects that are never recorded."),
     "local_only_projects": Key(list[str], "Path globs of projects whose fixes are never synced."),
     "ignore_files": Key(list[str], "Files that are never part of a fix, in .gitignore syntax.", for_projects=True),
+    "wrap": Key(list[str], "More programs for the shell hook to wrap.", for_projects=True),
     "monitor": Key(bool, "Whether a background monitor journals edits while a cycle is open."),
     "max_patterns": Key(int, "Past this many patterns, stale ones are archived."),
     "formats": Key(list[Format], "Your own error formats: regular expressions with named groups.", for_projects=True),
@@ -89,6 +91,8 @@ def checked(name: str, value: object, *, from_project: bool = False) -> Any:
         raise Invalid(name, "must be at least 1")
     if from_project and len(converted) > MAX_PROJECT_ITEMS:
         raise Invalid(name, f"a project may add at most {MAX_PROJECT_ITEMS:,}")
+    if name == "wrap":
+        _check_names(converted)
     if name == "formats":
         _check_formats(converted, from_project=from_project)
     return to_plain(converted)
@@ -100,6 +104,12 @@ def _read_document(path: str, limit: int) -> Json:
     if len(data) > limit:
         raise Invalid("", f"larger than the limit of {limit:,} bytes")
     return toml_text.parse(encoding.decode(data))
+
+
+def _check_names(names: list[str]) -> None:
+    for name in names:
+        if not re.fullmatch(_PROGRAM_NAME, name):
+            raise Invalid("wrap", f"{name!r} is not one name or path of a program, in letters, digits and _.+/@-")
 
 
 def _check_formats(formats: list[Format], *, from_project: bool) -> None:

@@ -1,7 +1,6 @@
 """The checks of `epl doctor`. Each tries a part of epl for real."""
 
 import os
-import re
 import shutil
 import tempfile
 import threading
@@ -9,31 +8,21 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from epl_run.config import config_file
-from epl_run.health import secrets
+from epl_run.health import secrets, shell
+from epl_run.health.verdict import Verdict, fault
 from epl_run.problems import Problem, TakenByRoot
 from epl_run.project import Project
-from epl_run.store import guardrail_file, history, hook_scripts
+from epl_run.store import guardrail_file, history
 from epl_run.store.kb import book
 from epl_run.store.opening import open_shared, open_store
-from epl_run.system import context, files, ownership, places
+from epl_run.system import files, ownership, places
 
-STDIN = 0
 # The monitor has three seconds in all to see a write.
 PROBE_WRITES = 30
 SECONDS_AFTER_PROBE_WRITE = 0.1
 # A whole block, so that a full disk shows.
 PROBE_BYTES = 4096
 MAX_HOLDERS_NAMED = 5
-# How a hook script says which it is: "export EPL_HOOK=zsh-1".
-_HOOK_NAME = r"EPL_HOOK=(?P<name>\S+)"
-
-
-class Verdict(NamedTuple):
-    """The fields are its keys in JSON. A verdict that is ok and names a mend is only a note."""
-
-    detail: str
-    mend: str | None = None
-    ok: bool = True
 
 
 class Checkup(NamedTuple):
@@ -58,7 +47,7 @@ def check_everything() -> Checkup:
     checks = (
         _Check("pty", _check_pty, "mount /dev/pts, or raise kernel.pty.max"),
         _Check("monitor", _check_monitor, "raise fs.inotify.max_user_watches and max_user_instances with sysctl"),
-        _Check("shell", _check_shell, "reinstall epl"),
+        _Check("shell", shell.check, "reinstall epl"),
         _Check("config", _check_config, "make the file readable"),
         _Check(
             "store", _check_store, "make that folder writable, free some space, end a stuck epl process, or upgrade epl"
@@ -71,12 +60,8 @@ def check_everything() -> Checkup:
         try:
             verdicts[check.name] = check.run()
         except (OSError, Problem, ImportError) as error:
-            verdicts[check.name] = [_fault(str(error), check.mend_if_it_raises)]
+            verdicts[check.name] = [fault(str(error), check.mend_if_it_raises)]
     return Checkup(verdicts)
-
-
-def _fault(detail: str, mend: str) -> Verdict:
-    return Verdict(detail, mend, ok=False)
 
 
 def _check_pty() -> list[Verdict]:
@@ -106,46 +91,9 @@ def _check_monitor() -> list[Verdict]:
     return [Verdict("it sees a write")]
 
 
-def _check_shell() -> list[Verdict]:
-    environment = context.environment()
-    loaded_hook = environment.get("EPL_HOOK", "")
-    shell = _shell_in_use(loaded_hook)
-    is_installed = hook_scripts.is_installed(shell)
-    script_copy = hook_scripts.copy_path(shell)
-    install = f"run `epl init {shell} --install`, then open a new shell"
-
-    if is_installed and not os.path.exists(script_copy):
-        return [_fault(f"{script_copy} is missing", install)]
-    if is_installed and not loaded_hook:
-        startup_file = hook_scripts.rc_path(shell)
-        return [_fault(f"the hook is in {startup_file}, but this shell has not loaded it", "open a new shell")]
-    if not loaded_hook:
-        # In a script or in CI there is no prompt to miss it.
-        is_interactive = os.isatty(STDIN)
-        return [Verdict("the hook is not loaded, so only `epl run -- CMD` records", install, ok=not is_interactive)]
-    if loaded_hook not in re.findall(_HOOK_NAME, hook_scripts.script(shell).decode()):
-        return [_fault("this shell loaded the hook of another version of epl", "open a new shell")]
-    if environment.get("EPL_DISABLE", "") not in ("", "0"):
-        return [_fault("EPL_DISABLE is set, so nothing is recorded", "run `unset EPL_DISABLE`")]
-    return [Verdict(f"the {shell} hook is loaded and current")]
-
-
-def _shell_in_use(loaded_hook: str) -> str:
-    """Return the shell of the loaded hook or else the login shell. If epl has no hook for that one, guess."""
-    shell, _, _ = loaded_hook.partition("-")
-    if not shell:
-        shell = os.path.basename(context.environment().get("SHELL", ""))
-    if shell in hook_scripts.SHELLS:
-        return shell
-    for candidate in hook_scripts.SHELLS:
-        if hook_scripts.is_installed(candidate):
-            return candidate
-    return "bash"
-
-
 def _check_config() -> list[Verdict]:
     if problems := config_file.problems(Project.here()):
-        return [_fault(problem, "correct that file; `epl config edit` opens your own") for problem in problems]
+        return [fault(problem, "correct that file; `epl config edit` opens your own") for problem in problems]
     if os.path.exists(places.config_file()):
         return [Verdict("it parses")]
     return [Verdict("none, so the defaults apply")]
@@ -155,7 +103,7 @@ def _check_store() -> list[Verdict]:
     try:
         ownership.check_whole_store()
     except TakenByRoot as problem:
-        return [_fault(str(problem), "run that command")]
+        return [fault(str(problem), "run that command")]
     _try_writing_in(places.data())
     _try_writing_in(places.state())
 
@@ -165,14 +113,14 @@ def _check_store() -> list[Verdict]:
         problems = list(store.problems())
         if shared:
             problems += shared.problems()
-    faults = [_fault(problem, "correct or delete that file; until then it is skipped") for problem in problems]
+    faults = [fault(problem, "correct or delete that file; until then it is skipped") for problem in problems]
 
     history.check()
     for load in (guardrail_file.load, book.load):
         try:
             load()
         except Problem as problem:
-            faults.append(_fault(str(problem), "correct or delete that file"))
+            faults.append(fault(str(problem), "correct or delete that file"))
     if faults:
         return faults
 
@@ -191,7 +139,7 @@ def _check_secrets() -> list[Verdict]:
     if len(names) > MAX_HOLDERS_NAMED:
         listed += f" and {len(names) - MAX_HOLDERS_NAMED:,} other places"
     mend = "run `epl doctor --scrub`, which shows it masked and asks first"
-    return [_fault(f"what looks like a secret is stored in {listed}", mend), *notes]
+    return [fault(f"what looks like a secret is stored in {listed}", mend), *notes]
 
 
 def _try_writing_in(folder: str) -> None:

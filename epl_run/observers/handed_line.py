@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from epl_run.pipeline.records import LineFacts
 
+_UNKNOWN = "?"
+
 
 class HandedLine:
     """Making one takes the variables out of the environment, so that no command inherits them."""
@@ -18,17 +20,21 @@ class HandedLine:
         self._status = os.environ.pop("EPL_LINE_STATUS", "")
         self._runs = os.environ.pop("EPL_LINE_RUNS", "")  # as in "make:2 npm:0"
         self._wrapped = os.environ.pop("EPL_LINE_WRAPPED", "")
+        self._chosen = os.environ.pop("EPL_LINE_CHOSEN", self._wrapped)  # earlier hooks wrapped every use of a name
         self._aliases = os.environ.pop("EPL_LINE_ALIASES", "")  # a line each, as in "ll=ls -l"
 
     def facts(self) -> LineFacts:
         from epl_run.pipeline.records import LineFacts  # not at the top, where the command would wait for it
 
-        runs = _pairs(self._runs.split(), ":")
+        knows_runs = not self._runs.startswith(_UNKNOWN)
+        runs = _pairs(self._runs.split(), ":") if knows_runs else []
         return LineFacts(
             folder=self._folder if os.path.isabs(self._folder) else None,
-            status=_number(self._status),
+            status=None if self._status == _UNKNOWN else _number(self._status),
             runs=tuple((name, _number(status)) for name, status in runs),
+            knows_runs=knows_runs,
             wrapped=tuple(self._wrapped.split()),
+            chosen=tuple(self._chosen.split()),
             aliases=tuple(_pairs(self._aliases.splitlines(), "=")),
         )
 

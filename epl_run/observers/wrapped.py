@@ -22,6 +22,7 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
     handed_line = _take_handed_line()
     environment = launch.original_environment()
     environment.pop(b"EPL_SHOWN_NAMES", None)  # the shell hook's word to epl, not to the command
+    silent_shell = environment.pop(b"EPL_NAME_SIGNAL", None)
     os.environ.pop("EPL_PENDING", None)
     # The shell hook runs the command itself if this file is still there, so it goes at the last moment.
     if marker := environment.pop(b"EPL_PENDING", None):
@@ -37,6 +38,8 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
     job = _start(argv, marked_as_recorded(environment), recorder)
     try:
         status = job.wait(warm_up())
+        if silent_shell and status < 0:
+            launch.name_signal_as(silent_shell, -status, argv[0])
         recorder.finish(status, job.interrupted)
     except Exception as error:
         recorder.show_trouble(error)
@@ -47,7 +50,7 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
 
 
 def _take_handed_line() -> HandedLine | None:
-    """The shell hook hands over the typed line only if a cycle is open, and the line holds more than the command."""
+    """The shell hook hands over the typed line only if it holds more than the command's words."""
     if "EPL_LINE" not in os.environ:
         return None
     from epl_run.observers.handed_line import HandedLine

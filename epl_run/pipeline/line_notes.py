@@ -12,6 +12,7 @@ from epl_run.pipeline import line_steps
 from epl_run.pipeline.line_courses import Course, Turn, courses_of, folder_after, is_literal
 from epl_run.pipeline.line_steps import Group, Step
 from epl_run.pipeline.records import LineFacts
+from epl_run.toolchains import wrapping
 from epl_run.toolchains.lines import changes_something, commands_in
 
 # A step comes up in many courses.
@@ -51,8 +52,16 @@ def at_prompt(line: str, facts: LineFacts, cwd: str) -> list[Note]:
     return []
 
 
+def own_step(line: str, facts: LineFacts, argv: tuple[str, ...]) -> str | None:
+    """Return the step that ran with these arguments as it was typed, with its variables, pipes and redirections."""
+    parsed = line_steps.parse(line, dict(facts.aliases))
+    texts = {step.text for step in parsed.steps() if _starts(step, argv)} if parsed else set()
+    return texts.pop() if len(texts) == 1 else None
+
+
 def _unparsed(line: str, facts: LineFacts) -> list[Note]:
-    may_hold_a_run = any(word in facts.wrapped for words in commands_in(line) for word in words)
+    endings = [tuple(words[start:]) for words in commands_in(line) for start in range(min(len(words), 3))]
+    may_hold_a_run = any(_is_wrapped(words, facts) for words in endings)  # it may follow `do` or `if !`
     has_here_document = "<<" in line  # it serves as an editor, and its text may be anything
     if facts.runs or may_hold_a_run or has_here_document or not changes_something(line):
         return []
@@ -83,7 +92,7 @@ def _is_recorded_by_epl(step: Step, facts: LineFacts) -> bool:
 
 
 def _is_wrapped(words: tuple[str, ...], facts: LineFacts) -> bool:
-    return bool(words) and words[0] in facts.wrapped
+    return wrapping.is_wrapped(words, facts.wrapped, facts.chosen)
 
 
 def _sure_notes(courses: list[Course], facts: LineFacts, cwd: str) -> list[Note]:
@@ -116,8 +125,10 @@ def _counts_as_passed(turns: list[Turn], has_doubtful_steps: bool) -> bool:
 
 def _fits(course: Course, facts: LineFacts) -> bool:
     """Return whether the course agrees with the statuses that the shell has told."""
-    if course.turns and course.passed != (facts.status == 0):
+    if course.turns and facts.status is not None and course.passed != (facts.status == 0):
         return False
+    if not facts.knows_runs:
+        return True
     runs = []
     for turn in course.turns:
         first_command, *piped_to = turn.step.commands

@@ -93,17 +93,28 @@ def _after_pass(subject: Subject, observation: Observation) -> Report:
     if not os.path.isdir(cycles_folder):
         return Report()
     if subject.invocation.may_change_state:
-        import shlex
-
         from epl_run.store import typed_commands
 
-        typed_commands.add(subject.project, observation.started, shlex.join(subject.command), observation.cwd)
+        typed_commands.add(subject.project, observation.started, _as_typed(subject, observation), observation.cwd)
     programs = subject.invocation.programs_reached
     if not any(cycle_names.may_be_of(name, programs) for name in files.names_in(cycles_folder)):
         return Report()
     from epl_run.pipeline import passed
 
     return passed.after_pass(subject, observation)
+
+
+def _as_typed(subject: Subject, observation: Observation) -> str:
+    """Return the text to note for a run. A script's input and output may be the point, as in `./gen.py > table.h`."""
+    import shlex
+
+    if observation.typed_line is not None and subject.invocation.runs_a_script:
+        from epl_run import redact
+        from epl_run.pipeline import line_notes
+
+        if step := line_notes.own_step(observation.typed_line, observation.line_facts, observation.argv):
+            return redact.mask(step)
+    return shlex.join(subject.command)
 
 
 def _add_to_history(subject: Subject, observation: Observation, report: Report) -> None:

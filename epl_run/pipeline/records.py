@@ -31,9 +31,11 @@ class LineFacts(NamedTuple):
     """What the shell knows of a typed line, besides its text. The first release's hook tells none of it."""
 
     folder: str | None = None  # in which it was entered
-    status: int = 0  # of the last of its commands to end
+    status: int | None = 0  # of the last of its commands to end, if the shell knows
     runs: tuple[tuple[str, int], ...] = ()  # the name and status of each wrapped command that ended, subshells aside
-    wrapped: tuple[str, ...] = ()  # the programs that the shell hands to `epl run`
+    knows_runs: bool = True
+    wrapped: tuple[str, ...] = ()  # the names on the hook's list
+    chosen: tuple[str, ...] = ()  # those of them that the user or the project gave
     aliases: tuple[tuple[str, str], ...] = ()  # the name and text of each alias that it may use
 
 

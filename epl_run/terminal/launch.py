@@ -180,6 +180,15 @@ def _name_signal(number: int) -> None:
             os.write(STDERR, f"epl: {signal.strsignal(number)}\n".encode())
 
 
+def name_signal_as(shell: bytes, number: int, program: str) -> None:
+    """Say "zsh: segmentation fault  make" for a shell that will not. No shell names Ctrl-C or a closed pipe."""
+    is_named_at_the_end = _would_file_crash_report(number)
+    if number in (signal.SIGINT, signal.SIGPIPE) or is_named_at_the_end or not os.isatty(STDERR):
+        return
+    with suppress(OSError):
+        os.write(STDERR, shell + os.fsencode(f": {str(signal.strsignal(number)).lower()}  {program}\n"))
+
+
 def _die_by_signal(number: int) -> None:
     import resource
 

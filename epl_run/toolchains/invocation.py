@@ -5,9 +5,9 @@ Every run needs a job and a key. The rest matters only while a cycle is open, so
 
 import os
 
-from epl_run.toolchains import naming
+from epl_run.toolchains import naming, tools
 from epl_run.toolchains.command import parse
-from epl_run.toolchains.tool import BUILDS, CHANGES, COMPILES, LOOKS
+from epl_run.toolchains.tool import BUILDS, CHANGES, COMPILES, LOOKS, NO_OPERAND
 
 
 class Invocation:
@@ -28,6 +28,11 @@ class Invocation:
     def is_informational(self) -> bool:
         """Whether it prints something, such as its help, instead of doing its job."""
         return self.command.is_informational
+
+    @property
+    def runs_a_script(self) -> bool:
+        """Whether it is a project's own program, or an interpreter with a script."""
+        return self.command.tool is tools.UNKNOWN or NO_OPERAND in self.command.tool.bare_with
 
     @property
     def only_looks(self) -> bool:

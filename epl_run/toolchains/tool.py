@@ -28,6 +28,9 @@ OPTIONAL_NUMBER = "=#"
 VALUES = "=+"
 _ENDINGS = (VALUE, OPTIONAL_VALUE, OPTIONAL_NUMBER, VALUES)
 
+# In `bare_with`: the command ends before any operand.
+NO_OPERAND = ""
+
 
 class Known:
     """One flag as its tool declares it."""
@@ -86,6 +89,14 @@ class Flags:
 
     def has_role(self, role: str) -> bool:
         return bool(self._entries[role])
+
+    def spellings_with_values(self) -> list[str]:
+        """Return the flags that take the next word as their value."""
+        entries = " ".join(self._entries.values()).split()
+        with_values = [
+            entry.removesuffix(VALUE) for entry in entries if entry.startswith("-") and entry.endswith(VALUE)
+        ]
+        return [spelling for entry in with_values for spelling in entry.split("|")]
 
     def _read_entries(self) -> None:
         """This waits for the first flag, since most of a tool's jobs are not the one that runs."""
@@ -185,6 +196,11 @@ class Tool:
         manifests: str = "",  # the files that mark a package, which it looks for upwards
         any_dashes: bool = False,  # whether `-run` and `--run` are one flag, so that none cluster
         wrapped: str = "",  # the programs that the shell hook wraps by default
+        wrapped_with: str = "",  # if it wraps only some subcommands, those, as in "build, compose up"
+        unwrapped_with: str = "",  # flags and subcommands that it wraps only if the user has listed the program
+        bare_with: str = "",  # those that it never wraps, since they open a prompt or only inform
+        has_repl: bool = False,  # whether it opens a prompt when it is given no operand
+        looked_behind: str = "",  # the launchers that it wraps if it would wrap what they start
         stands_for: Callable[..., list[tuple[list[str], str]]] | None = None,  # the commands it runs, and where
         started_by: str = "",  # the programs whose commands may stand for its own
         places: Callable[..., list[str]] | None = None,  # the packages that it works on, as `root::member`
@@ -201,11 +217,21 @@ class Tool:
         self.manifests = manifests.split()
         self.any_dashes = any_dashes
         self.wrapped = wrapped.split()
+        self.wrapped_with = _listed_in(wrapped_with)
+        self.unwrapped_with = _listed_in(unwrapped_with)
+        self.bare_with = _listed_in(bare_with)
+        if has_repl:
+            self.bare_with.append(NO_OPERAND)
+        self.looked_behind = looked_behind.split()
         self.stands_for = stands_for
         self.started_by = started_by.split()
         self.places = places
         self.leaves_out = leaves_out
         self.phrases = phrases
+
+
+def _listed_in(text: str) -> list[str]:
+    return text.split(", ") if text else []
 
 
 def _plain(spelling: str) -> str:

@@ -1,9 +1,11 @@
 """The verdicts of `epl doctor`, as JSON or text. Only the text needs rich."""
 
-from epl_run.health.checks import Checkup, Verdict
+from epl_run.health.checks import Checkup
+from epl_run.health.hooked_names import HookedName
 from epl_run.health.secrets import Exposure
+from epl_run.health.verdict import Verdict
 from epl_run.model import Json
-from epl_run.views.text import one_line, output, plural, remark
+from epl_run.views.text import one_line, output, plural, remark, safe
 
 _NAME_WIDTH = 300
 _LINE_WIDTH = 100
@@ -30,6 +32,15 @@ def show(checkup: Checkup) -> None:
                 detail += f"\nMend: {verdict.mend}"
             rows.add_row(text(label, style), text(name, "bold"), text(detail))
     say(rows)
+
+
+def show_hooked_names(hooked: list[HookedName], asked: list[str]) -> None:
+    """List the names that are recorded, unless some were asked about. Say what stands in the way of any."""
+    if not asked:
+        output(safe(" ".join(each.name for each in hooked if each.is_recorded)))
+    for each in hooked:
+        if each.obstacle and (each.name in asked or not asked):
+            remark(each.obstacle)
 
 
 def show_exposure(exposure: Exposure) -> None:

@@ -164,7 +164,9 @@ def test_the_hooks_lists_are_those_of_the_toolchains():
     tool = runpy.run_path(str(REPOSITORY / "tools/hook_lists.py"))
     assert len(tool["SCRIPTS"]) >= 2
     for path in tool["SCRIPTS"]:
-        assert path.read_text() == tool["with_current_lists"](path.read_text()), "run `python tools/hook_lists.py`"
+        assert path.read_text() == tool["with_current_lists"](path.read_text(), path.suffix[1:]), (
+            "run `python tools/hook_lists.py`"
+        )
 
 
 def test_the_first_releases_hook_still_notes_a_line(project):

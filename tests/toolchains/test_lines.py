@@ -81,7 +81,6 @@ def test_the_hook_still_wraps_what_it_always_has():
     """
     wrapped = set(hook_lists.wrapped_by_default())
     assert wrapped >= set(released.split())
-    assert wrapped.isdisjoint({"python", "node", "sh", "git", "docker"})
 
 
 def test_no_program_that_a_flag_can_make_change_something_is_always_looking():

@@ -38,7 +38,7 @@ FILES = {
     "python_linters": "flake8 pylint bandit black isort",
     "rspec": "rspec",
     "ruff": "ruff",
-    "task_runners": "just rake",
+    "task_runners": "just rake task",
     "terraform": "terraform tofu tflint",
     "tox": "tox nox",
     "tsc": "tsc",

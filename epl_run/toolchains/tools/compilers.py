@@ -41,7 +41,7 @@ TOOLS = [
         "gcc g++ cc c++ clang clang++ gfortran",
         _COMPILES,
         _C_FLAGS,
-        wrapped="gcc g++ clang clang++",
+        wrapped="gcc g++ cc c++ clang clang++ gfortran",
         leaves_out=_drops_a_warning,
     ),
     Tool("javac", _COMPILES, _JAVAC_FLAGS, wrapped="javac", leaves_out=_drops_a_warning),

@@ -33,10 +33,21 @@ _KUBECTL_JOBS = {
     "config view, config get-contexts, config current-context, rollout status, rollout history": LOOKING,
 }
 _KUBECTL_FLAGS = Flags(differs="-n|--namespace= --context=", operand="-f|--filename= -k|--kustomize=")
+_WRAPPED = (
+    "build, buildx build, image build, "
+    "compose build, compose up, compose run, compose pull, compose create, compose start"
+)
 
 TOOLS = [
-    Tool("docker", CHANGING, subcommands=_JOBS),
-    Tool("podman", CHANGING, subcommands=_JOBS, job_prefix=""),
-    Tool("docker-compose", _COMPOSE, subcommands={"ps, logs, config, top": LOOKING}, job_prefix=""),
+    Tool("docker", CHANGING, subcommands=_JOBS, wrapped="docker", wrapped_with=_WRAPPED),
+    Tool("podman", CHANGING, subcommands=_JOBS, job_prefix="", wrapped="podman", wrapped_with=_WRAPPED),
+    Tool(
+        "docker-compose",
+        _COMPOSE,
+        subcommands={"ps, logs, config, top": LOOKING},
+        job_prefix="",
+        wrapped="docker-compose",
+        wrapped_with="build, up, run, pull, create, start",
+    ),
     Tool("kubectl", CHANGING, _KUBECTL_FLAGS, subcommands=_KUBECTL_JOBS),
 ]

@@ -30,4 +30,6 @@ def _skips_the_build(passed: Command, failed: Command) -> bool:
     return passed.has("--no-build") and not failed.has("--no-build")
 
 
-TOOLS = [Tool("dotnet", flags=_FLAGS, subcommands=_JOBS, leaves_out=_skips_the_build, phrases=_PHRASES)]
+TOOLS = [
+    Tool("dotnet", flags=_FLAGS, subcommands=_JOBS, wrapped="dotnet", leaves_out=_skips_the_build, phrases=_PHRASES)
+]

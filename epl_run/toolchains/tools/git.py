@@ -51,4 +51,15 @@ _JOBS = {
     "name-rev, remote show, remote get-url, submodule status, submodule summary, lfs ls-files, lfs status": LOOKING,
 }
 
-TOOLS = [Tool("git", CHANGING, _FLAGS, subcommands=_JOBS, manifests=".git", leaves_out=_may_push_another_branch)]
+TOOLS = [
+    Tool(
+        "git",
+        CHANGING,
+        _FLAGS,
+        subcommands=_JOBS,
+        manifests=".git",
+        wrapped="git",
+        wrapped_with="commit, merge, rebase, cherry-pick, pull, push",
+        leaves_out=_may_push_another_branch,
+    )
+]

@@ -99,7 +99,16 @@ _JOBS = {
 }
 
 TOOLS = [
-    Tool("go", flags=_FLAGS, subcommands=_JOBS, manifests="go.mod", any_dashes=True, wrapped="go", phrases=_PHRASES),
+    Tool(
+        "go",
+        flags=_FLAGS,
+        subcommands=_JOBS,
+        manifests="go.mod",
+        any_dashes=True,
+        wrapped="go",
+        bare_with="version",
+        phrases=_PHRASES,
+    ),
     Tool("gofmt", LOOKING, Flags(rewrites="-w"), any_dashes=True),
     Tool(
         "golangci-lint",

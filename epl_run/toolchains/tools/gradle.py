@@ -85,7 +85,7 @@ TOOLS = [
         "gradle",
         Job(BY_NAME, TARGETS, default="all", includes=_includes, judge=_effect),
         _FLAGS,
-        wrapped="gradle",
+        wrapped="gradle gradlew",
         places=_projects,
         phrases=_PHRASES,
     )

@@ -22,6 +22,7 @@ _JAVA = Flags(
     options="-cp|-classpath|--class-path= -p|--module-path= --add-modules= --add-opens= --source= -X* -D* -ea",
 )
 _SHELL = Flags(cosmetic="-x -v -c -l -i", widens="-e -u -o=", narrows="-n")
+_ONE_LINERS = "-e, -E, -*le, -*ne, -*pe, -*ie"
 
 
 def _inline_commands(command: Command) -> list[tuple[list[str], str]]:
@@ -34,11 +35,20 @@ def _inline_commands(command: Command) -> list[tuple[list[str], str]]:
 
 
 TOOLS = [
-    Tool("python", RUNS_A_SCRIPT, _PYTHON),
-    Tool("ruby", RUNS_A_SCRIPT, _RUBY),
-    Tool("perl", RUNS_A_SCRIPT, _PERL),
-    Tool("php", RUNS_A_SCRIPT, _PHP),
-    Tool("java", RUNS_A_SCRIPT, _JAVA),
-    Tool("lua rscript", RUNS_A_SCRIPT),
-    Tool("sh bash zsh dash", RUNS_A_SCRIPT, _SHELL, stands_for=_inline_commands),
+    Tool("python", RUNS_A_SCRIPT, _PYTHON, wrapped="python python3", unwrapped_with="-c, -i, -", has_repl=True),
+    Tool("ruby", RUNS_A_SCRIPT, _RUBY, wrapped="ruby", unwrapped_with=_ONE_LINERS, has_repl=True),
+    Tool("perl", RUNS_A_SCRIPT, _PERL, wrapped="perl", unwrapped_with=_ONE_LINERS, has_repl=True),
+    Tool("php", RUNS_A_SCRIPT, _PHP, wrapped="php", unwrapped_with="-r, -a", has_repl=True),
+    Tool("java", RUNS_A_SCRIPT, _JAVA, wrapped="java", has_repl=True),
+    Tool("lua rscript", RUNS_A_SCRIPT, wrapped="lua Rscript", unwrapped_with="-e, -i", has_repl=True),
+    Tool(
+        "sh bash zsh dash",
+        RUNS_A_SCRIPT,
+        _SHELL,
+        wrapped="sh bash zsh dash",
+        unwrapped_with="-*c, -s",
+        bare_with="-i, --rcfile, --init-file",
+        has_repl=True,
+        stands_for=_inline_commands,
+    ),
 ]

@@ -19,19 +19,30 @@ def _effect_of_xargs(command: Command) -> str:
 
 
 TOOLS = [
-    Tool("env", _LAUNCHES, Flags(options="-u|--unset= -i|--ignore-environment", folder="-C|--chdir=")),
-    Tool("sudo", _LAUNCHES, Flags(options="-u|--user= -g|--group= -E|--preserve-env", folder="-D|--chdir=")),
-    Tool("time", _LAUNCHES, Flags(cosmetic="-f|--format= -o|--output=")),
-    Tool("nice nohup cross-env", _LAUNCHES, Flags(cosmetic="-n|--adjustment=")),
-    Tool("timeout", _LAUNCHES, Flags(cosmetic="-s|--signal= -k|--kill-after=")),
+    Tool(
+        "env",
+        _LAUNCHES,
+        Flags(options="-u|--unset= -i|--ignore-environment", folder="-C|--chdir="),
+        looked_behind="env",
+    ),
+    Tool(
+        "sudo",
+        _LAUNCHES,
+        Flags(options="-u|--user= -g|--group= -E|--preserve-env", folder="-D|--chdir="),
+        looked_behind="sudo",
+    ),
+    Tool("time", _LAUNCHES, Flags(cosmetic="-f|--format= -o|--output="), looked_behind="time"),
+    Tool("nice nohup cross-env", _LAUNCHES, Flags(cosmetic="-n|--adjustment="), looked_behind="nice cross-env"),
+    Tool("timeout", _LAUNCHES, Flags(cosmetic="-s|--signal= -k|--kill-after="), looked_behind="timeout"),
     Tool("stdbuf", _LAUNCHES, Flags(cosmetic="-i= -o= -e=")),
-    Tool("xvfb-run", _LAUNCHES, Flags(cosmetic="-s|--server-args= -n|--server-num=")),
+    Tool("xvfb-run", _LAUNCHES, Flags(cosmetic="-s|--server-args= -n|--server-num="), looked_behind="xvfb-run"),
     Tool("command", _LAUNCHES, Flags(informs="-v -V")),
     Tool(
         "coverage",
         CHECKING,
         subcommands={"run": Job(LAUNCHES, flags=_COVERAGE_RUN, unknown_flags="cosmetic"), "erase": CHANGING},
         job_prefix="",
+        wrapped="coverage",
     ),
     Tool("xargs", Job(CHANGES, judge=_effect_of_xargs), _XARGS),
 ]

@@ -81,7 +81,7 @@ TOOLS = [
         Job(BY_NAME, TARGETS, default="all", includes=_includes, judge=_effect),
         _FLAGS,
         manifests="pom.xml",
-        wrapped="mvn",
+        wrapped="mvn mvnw",
         places=_modules,
         phrases=_PHRASES,
     )

@@ -32,4 +32,8 @@ _PHRASES = Phrases(
     test_files=r"test|spec",
 )
 
-TOOLS = [Tool("mocha", Job(CHECKS, PATHS, default="test"), _FLAGS, manifests="package.json", phrases=_PHRASES)]
+TOOLS = [
+    Tool(
+        "mocha", Job(CHECKS, PATHS, default="test"), _FLAGS, manifests="package.json", wrapped="mocha", phrases=_PHRASES
+    )
+]

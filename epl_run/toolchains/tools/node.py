@@ -45,7 +45,11 @@ TOOLS = [
         _FLAGS,
         subcommands={"--test": Job(CHECKS, PATHS, _TEST_FLAGS)},
         manifests="package.json",
+        wrapped="node nodejs tsx",
+        wrapped_with="--test",
+        unwrapped_with="-e, --eval, -p, --print, -pe, -i, --interactive, -",
+        has_repl=True,
         phrases=_PHRASES,
     ),
-    Tool("deno", _RUNS_A_SCRIPT, subcommands=_DENO_JOBS),
+    Tool("deno", _RUNS_A_SCRIPT, subcommands=_DENO_JOBS, wrapped="deno", bare_with="repl, lsp", has_repl=True),
 ]

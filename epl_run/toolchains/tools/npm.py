@@ -72,7 +72,8 @@ def _manager(program: str, flags: Flags, script: Job, own: dict[str, Job]) -> To
         aliases={"t": "test", "tst": "test", "i": "install"},
         job_prefix="npm",
         manifests="package.json",
-        wrapped="" if program == "bun" else program,
+        wrapped=program,
+        bare_with="repl",
         stands_for=_scripts,
         started_by="npm pnpm yarn bun",
     )
@@ -86,5 +87,5 @@ TOOLS = [
     _manager("pnpm", _PNPM, _SCRIPT, {}),
     _manager("yarn", _YARN, _SCRIPT, {"workspace": Job(AS_ITS_PARTS)}),
     _manager("bun", _YARN, _SCRIPT, {"test": _BUN_TEST}),
-    Tool("npx bunx", _LAUNCHES, wrapped="npx"),
+    Tool("npx bunx", _LAUNCHES, wrapped="npx bunx"),
 ]

@@ -28,7 +28,9 @@ _QUIET = Flags(cosmetic="-y|--yes -q|--quiet --verbose")
 
 TOOLS = [
     Tool("apt apt-get brew gem", CHANGING, _QUIET, subcommands=_ASKING),
-    Tool("bundle", CHANGING, _QUIET, subcommands=_BUNDLE),
-    Tool("composer", flags=_QUIET, subcommands={**_ASKING, "install, update, require": CHANGING}),
-    Tool("mix swift zig", flags=_QUIET, subcommands=_BUILDING),
+    Tool("bundle", CHANGING, _QUIET, subcommands=_BUNDLE, wrapped="bundle", bare_with="console, open"),
+    Tool("composer", flags=_QUIET, subcommands={**_ASKING, "install, update, require": CHANGING}, wrapped="composer"),
+    Tool(
+        "mix swift zig", flags=_QUIET, subcommands=_BUILDING, wrapped="mix swift zig", bare_with="repl", has_repl=True
+    ),
 ]

@@ -16,4 +16,4 @@ _FLAGS = Flags(
 )
 _PHRASES = Phrases(none_ran=r"^No tests executed!", some_ran=r"^OK \(|^Tests: [1-9]")
 
-TOOLS = [Tool("phpunit", Job(CHECKS, PATHS), _FLAGS, manifests="composer.json", phrases=_PHRASES)]
+TOOLS = [Tool("phpunit", Job(CHECKS, PATHS), _FLAGS, manifests="composer.json", wrapped="phpunit", phrases=_PHRASES)]

@@ -18,4 +18,4 @@ _TEST_FLAGS = Flags(
 _JOBS = {"test": Job(CHECKS, FILTERS, _TEST_FLAGS), "show-report, show-trace": LOOKING}
 _PHRASES = Phrases(none_ran=r"^Error: No tests found", some_ran=r"^Running [1-9]\d* tests? using")
 
-TOOLS = [Tool("playwright", CHANGING, subcommands=_JOBS, job_prefix="", phrases=_PHRASES)]
+TOOLS = [Tool("playwright", CHANGING, subcommands=_JOBS, job_prefix="", wrapped="playwright", phrases=_PHRASES)]

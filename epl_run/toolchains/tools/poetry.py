@@ -21,6 +21,8 @@ _JOBS = {
 }
 
 TOOLS = [
-    Tool("poetry", CHANGING, _FLAGS, subcommands=_JOBS, manifests="pyproject.toml", wrapped="poetry"),
-    Tool("pdm pipenv hatch", CHANGING, subcommands=_JOBS, job_prefix=""),
+    Tool(
+        "poetry", CHANGING, _FLAGS, subcommands=_JOBS, manifests="pyproject.toml", wrapped="poetry", bare_with="shell"
+    ),
+    Tool("pdm pipenv hatch", CHANGING, subcommands=_JOBS, job_prefix="", wrapped="pdm pipenv hatch", bare_with="shell"),
 ]

@@ -19,5 +19,6 @@ TOOLS = [
         job_prefix="",
         takes_in={"-a": "--files -s -o"},
         manifests=".pre-commit-config.yaml",
+        wrapped="pre-commit",
     )
 ]

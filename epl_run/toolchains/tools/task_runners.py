@@ -30,7 +30,9 @@ TOOLS = [
         Job(BY_NAME, TARGETS, default="all"),
         _JUST,
         manifests="justfile Justfile .justfile",
+        wrapped="just",
         leaves_out=_has_new_argument,
     ),
-    Tool("rake", Job(BY_NAME, TARGETS, default="all"), _RAKE, manifests="Rakefile"),
+    Tool("rake", Job(BY_NAME, TARGETS, default="all"), _RAKE, manifests="Rakefile", wrapped="rake"),
+    Tool("task", wrapped="task"),
 ]

@@ -38,6 +38,14 @@ def _only_installs(passed: Command, failed: Command) -> bool:
 
 
 TOOLS = [
-    Tool("terraform tofu", Job(CHANGES), _FLAGS, subcommands=_JOBS, any_dashes=True),
+    Tool(
+        "terraform tofu",
+        Job(CHANGES),
+        _FLAGS,
+        subcommands=_JOBS,
+        any_dashes=True,
+        wrapped="terraform tofu",
+        bare_with="console, version",
+    ),
     Tool("tflint", CHECKING, _TFLINT, wrapped="tflint", leaves_out=_only_installs),
 ]

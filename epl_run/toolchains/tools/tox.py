@@ -69,5 +69,5 @@ TOOLS = [
         wrapped="tox",
         leaves_out=_is_not_run_by_default,
     ),
-    Tool("nox", _RUN, _NOX, leaves_out=_is_not_run_by_default),
+    Tool("nox", _RUN, _NOX, wrapped="nox", leaves_out=_is_not_run_by_default),
 ]

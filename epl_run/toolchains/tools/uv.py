@@ -37,4 +37,4 @@ _JOBS = {
     "tool list, tool dir, cache dir": LOOKING,
 }
 
-TOOLS = [Tool("uv", CHANGING, _FLAGS, subcommands=_JOBS, wrapped="uv"), Tool("uvx", _RUN, _FLAGS)]
+TOOLS = [Tool("uv", CHANGING, _FLAGS, subcommands=_JOBS, wrapped="uv"), Tool("uvx", _RUN, _FLAGS, wrapped="uvx")]

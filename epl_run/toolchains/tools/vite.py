@@ -11,4 +11,4 @@ _FLAGS = Flags(
 )
 _JOBS = {"build": Job(BUILDS), "lint": Job(CHECKS, flags=Flags(rewrites="--fix")), "info": LOOKING}
 
-TOOLS = [Tool("vite next", flags=_FLAGS, subcommands=_JOBS)]
+TOOLS = [Tool("vite next", flags=_FLAGS, subcommands=_JOBS, wrapped="vite next")]
