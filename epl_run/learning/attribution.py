@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from epl_run.changes.edits import Edit, TextChange, by_name
 from epl_run.diagnostics.classify import is_syntax
-from epl_run.learning import file_steps, one_bug, other_causes, relevance, storable, typed_steps, unexamined
+from epl_run.diagnostics.not_started import never_started
+from epl_run.learning import file_steps, one_bug, other_causes, relevance, starting, storable, typed_steps, unexamined
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.describing import describe
 from epl_run.learning.edit_traits import is_debugging
@@ -68,6 +69,8 @@ def _text_changes(found: list[Lesson]) -> set[TextChange]:
 
 def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set[TextChange]) -> Lesson | None:
     """Return None for an error that only followed from another. `claimed` has the edits of the lessons so far."""
+    if never_started(timeline.runs[span.last]):
+        return starting.lesson_of(timeline, span)
     mended = mended_at(timeline, span)
     clues = Clues(span.error, timeline.project)
     all_edits = _without_tidying(timeline, span, timeline.unmasked_edits(span.first, mended))

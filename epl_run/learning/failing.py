@@ -6,6 +6,7 @@ import shlex
 from epl_run.changes import journal
 from epl_run.changes.snapshot import Snapshot, Snapshots
 from epl_run.config import Config
+from epl_run.diagnostics.not_started import never_started
 from epl_run.learning.named_files import named_by_runs
 from epl_run.model import Error, Run
 from epl_run.project import Project
@@ -53,6 +54,8 @@ def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[
     """Return the cycle of which this run is another attempt, with its latest snapshot."""
     key = Invocation(run.command, run.cwd).key
     alike = [cycle for cycle in open_cycles if cycle.latest.cwd == run.cwd and _key_of(cycle) == key]
+    # A run that never started says nothing of the errors of one that did, so they must not seem to have gone.
+    alike = [cycle for cycle in alike if never_started(cycle.latest) == never_started(run)]
     if not alike:
         return None
     from epl_run.learning import branches, settling

@@ -1,5 +1,6 @@
 """Whether an error that went with no change that epl saw may be said to have gone by itself."""
 
+from epl_run.diagnostics.not_started import never_started
 from epl_run.learning import variables
 from epl_run.learning.clues import Clues
 from epl_run.learning.lesson import Lesson
@@ -18,6 +19,8 @@ def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
     """Return True only if nothing changed, and epl could have seen it if something had."""
     later = timeline.run_at(lesson.end)
     if lesson.is_fix or later is None or _may_have_been_edited_away(lesson):
+        return False
+    if never_started(timeline.runs[lesson.start]):  # it was installed where epl did not see
         return False
     if not _were_run_alike(timeline.runs[lesson.start], later):
         return False

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from epl_run.changes import journal
 from epl_run.changes.snapshot import Snapshots
 from epl_run.config import Config
+from epl_run.diagnostics.not_started import starts_program_of
 from epl_run.learning import attribution, closing, git_history, mistyped, settling
 from epl_run.learning.closing import Closed, Learned
 from epl_run.learning.failing import MAX_ERRORS_LEARNED
@@ -39,6 +40,8 @@ class Pass:
     def settles(self, cycle: Cycle) -> bool:
         """Return whether it is as wide as the failed run, or else names each of its failed tests as passed."""
         failed = cycle.latest
+        if starts_program_of(self.run, failed):
+            return True
         if any(self._covers(run) for run in _runs_that_failed_alike(cycle)):
             was_a_test = any(error.category == "test" for error in failed.errors)
             return not (was_a_test and outcomes.ran_nothing(self._invocation, 0, self._output()))
@@ -88,6 +91,18 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
         for cycle in _each_afresh(staying):
             outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
     return outcome
+
+
+def learn_from_start(project: Project, run: Run, config: Config) -> list[Learned]:
+    """Close the cycles of a program that could not start, now that this run has started it and failed otherwise."""
+    learned = []
+    with cycles.locked(project):
+        started = [cycle for cycle in cycles.of_project(project) if starts_program_of(run, cycle.latest)]
+        for cycle in _each_afresh([cycle for cycle in started if cycle.latest.started <= run.started]):
+            timeline = timeline_of(cycle, config, run)
+            if git_history.carries_cycle(cycle.branch, timeline):
+                learned += closing.close(cycle, timeline).learned
+    return learned
 
 
 def _each_afresh(listed: list[Cycle]) -> Iterator[Cycle]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from epl_run.diagnostics.not_started import starts_program_of
 from epl_run.diagnostics.reading import Reading
 from epl_run.learning import failing
-from epl_run.model import Error
+from epl_run.model import Error, Run
 from epl_run.pipeline import detached
 from epl_run.pipeline.advice import advice_for, remember_shown
 from epl_run.pipeline.records import Observation, Report
@@ -42,11 +43,15 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
     errors = reading.errors(observation.status)
     if errors[0].code in _QUIT_FROM_THE_KEYBOARD:
         return Report(errors=errors, was_quit=True)
-    if outcomes.ran_nothing(subject.invocation, observation.status, reading.log.text):
-        return Report(errors=errors, not_counted_because="it selected no tests")
     project = subject.project
     run = run_of(subject, observation, errors)
     troubles: list[Exception] = []
+
+    report = Report(errors=errors)
+    with _errors_added_to(troubles):
+        report = _with_start_learned(report, subject, run)
+    if outcomes.ran_nothing(subject.invocation, observation.status, reading.log.text):
+        return report._replace(not_counted_because="it selected no tests", trouble=next(iter(troubles), None))
 
     store = open_store(in_a_run=True)
     cycle = None
@@ -64,12 +69,21 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
         if cycle and subject.config.monitor:
             detached.start_monitor(project)
 
-    report = Report(errors=errors, advice=advice)
+    report = report._replace(advice=advice)
     if cycle:
         report = report._replace(cycle_id=cycle.id, tracked_root=project.root)
     if troubles:
         report = report._replace(trouble=troubles[0])
     return report
+
+
+def _with_start_learned(report: Report, subject: Subject, run: Run) -> Report:
+    """A program that was missing has been mended once it starts, even if it then fails."""
+    if not any(starts_program_of(run, cycle.latest) for cycle in cycles.of_project(subject.project)):
+        return report
+    from epl_run.learning import passing  # any other failure does without it
+
+    return report._replace(learned=passing.learn_from_start(subject.project, run, subject.config))
 
 
 @contextmanager

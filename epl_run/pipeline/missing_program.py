@@ -1,66 +1,99 @@
-"""The steps for a typed line with a program that the shell could not start."""
+"""The steps for a typed line that ended with status 126 or 127.
+
+A program whose later pass epl will see fails as if under `epl run`. Any other is only looked up, since most are typos.
+"""
 
 import os
 import re
-import shutil
 
 from epl_run import redact
+from epl_run.diagnostics.not_started import program_of
+from epl_run.learning import feedback
+from epl_run.model import Error
+from epl_run.pipeline import missing_commands
+from epl_run.pipeline.advice import remember_shown
+from epl_run.pipeline.missing_commands import MissingCommand
 from epl_run.pipeline.news import Advice
-from epl_run.pipeline.records import Observation, Report
+from epl_run.pipeline.records import LineFacts, Observation, Report
+from epl_run.pipeline.runs import run_of
 from epl_run.pipeline.subject import Subject
-from epl_run.system import context
-from epl_run.terminal.launch import NOT_EXECUTABLE
+from epl_run.project import Project
+from epl_run.recall.ranking import suggest
+from epl_run.store import last_failure
+from epl_run.store.opening import open_store
+from epl_run.system import clock
+from epl_run.terminal.launch import NOT_EXECUTABLE, NOT_FOUND
 from epl_run.toolchains.lines import commands_in
 
-_SHELL_WORDS = {"cd", "export", "source", ".", "if", "then", "for", "do", "done", "fi", "set", "unset", "exit"}
-_ASSIGNMENT = r"\w+="
+# The longest that epl is taken to need from a command's end to the prompt.
+SECONDS_TO_THE_PROMPT = 10
+_OWN_EXECUTABLES = "./*"
+_BYPASS = r"\bEPL_DISABLE=[^0\s]"
+
+
+def would_be_wrapped(words: tuple[str, ...], folder: str, facts: LineFacts) -> bool:
+    """Return whether the shell hook would hand these words to `epl run`, once their program can start."""
+    program = program_of(words)
+    if os.path.basename(program) in facts.wrapped:
+        return True
+    path = os.path.join(folder, program)
+    is_projects_own = "/" in program and os.path.isfile(path) and Project.around(folder).relative(path) is not None
+    return is_projects_own and _OWN_EXECUTABLES in facts.wrapped
+
+
+def as_failed_run(observation: Observation, line: str) -> Observation | None:
+    """Return what `epl run` would have observed of the line's missing program, or None if that opens no cycle."""
+    facts = observation.line_facts
+    missing = missing_commands.ending(line, facts, observation.cwd)
+    if missing is None or not missing.explains(observation.status) or re.search(_BYPASS, line):
+        return None
+    if not would_be_wrapped(missing.words, missing.folder, facts):
+        return None
+    if _was_recorded_already(observation, line, missing.folder):
+        return None
+    return Observation(
+        argv=missing.words,
+        cwd=missing.folder,
+        environment=observation.environment,
+        output=os.fsencode(f"epl: {missing.message}\n"),
+        status=missing.fault.status,
+        started=observation.started,
+        started_ns=clock.file_time_ns(),
+    )
 
 
 def look_up(subject: Subject, observation: Observation, line: str) -> Report:
-    for words in reversed(commands_in(redact.mask(line))):
-        program = _missing_program(words)
-        if program is None:
-            continue
-        report = _look_up(subject, observation, words, program)
-        if report.advice:
-            return report
+    if _was_recorded_already(observation, line, observation.cwd):
+        return Report()
+    for missing in missing_commands.anywhere_in(redact.mask(line), observation.cwd):
+        if missing.explains(observation.status):
+            report = _look_up(subject, observation, missing)
+            if report.advice:
+                return report
     return Report()
 
 
-def _missing_program(words: list[str]) -> str | None:
-    """Return the program that a command names, if the shell could not have run it."""
-    names = [word for word in words if not re.match(_ASSIGNMENT, word)]
-    if not names or not names[0] or names[0] in _SHELL_WORDS:
-        return None
-    program = names[0]
-    sought = os.path.join(context.cwd(), program) if "/" in program else program
-    if shutil.which(sought, path=context.environment().get("PATH")):
-        return None
-    return program
+def _was_recorded_already(observation: Observation, line: str, folder: str) -> bool:
+    """Return whether the status is that of a command which `epl run` has seen, and has advised on."""
+    for name, status in observation.line_facts.runs[-1:]:
+        if status == observation.status and missing_commands.can_be_executed(name, folder):
+            return True
+
+    # The shell does not tell of a command in a subshell or a pipeline, nor of a typed `epl run`.
+    failed = last_failure.load(Project.around(folder))
+    if failed is None or failed.exit_code not in (NOT_EXECUTABLE, NOT_FOUND):
+        return False
+    ran_under_epl = failed.seconds > 0
+    has_just_ended = observation.started - (failed.started + failed.seconds) < SECONDS_TO_THE_PROMPT
+    texts = [line, *(text for name, text in observation.line_facts.aliases)]
+    is_on_the_line = any(program_of(failed.command) in words for words in commands_in(" ; ".join(texts)))
+    return ran_under_epl and has_just_ended and is_on_the_line
 
 
-def _shell_message(program: str, status: int) -> str:
-    """The shell's own message was not captured, so it is made up again."""
-    if status == NOT_EXECUTABLE:
-        return f"{program}: Permission denied"
-    if "/" in program:
-        return f"{program}: No such file or directory"
-    return f"{program}: command not found"
-
-
-def _look_up(subject: Subject, observation: Observation, words: list[str], program: str) -> Report:
-    """No cycle is opened, since most missing commands are typos."""
-    # A line that passed is far more common, and its prompt should not wait for these.
-    from epl_run.learning import feedback
-    from epl_run.model import Error
-    from epl_run.pipeline.advice import remember_shown
-    from epl_run.pipeline.runs import run_of
-    from epl_run.recall.ranking import suggest
-    from epl_run.store.opening import open_store
-
+def _look_up(subject: Subject, observation: Observation, missing: MissingCommand) -> Report:
     project = subject.project
-    error = Error(_shell_message(program, observation.status), category="environment", tool="shell")
-    found = suggest(open_store(in_a_run=True), [error], project, words, project.folder_of(observation.cwd))
+    error = Error(redact.mask(missing.message), category="environment", tool="shell")
+    found = suggest(open_store(in_a_run=True), [error], project, missing.words, project.folder_of(observation.cwd))
     sure = [suggestion for suggestion in found if suggestion.shown and suggestion.confidence in ("highest", "high")]
     if observation.status != NOT_EXECUTABLE:
         # What installed another program is no help with this one.
@@ -69,7 +102,7 @@ def _look_up(subject: Subject, observation: Observation, words: list[str], progr
         return Report()
 
     report = Report(errors=(error,), advice=Advice(project.root, sure))
-    run = run_of(subject, observation, report.errors)._replace(command=tuple(words))
+    run = run_of(subject, observation, report.errors)._replace(command=missing.words)
     try:
         remember_shown(project, run, report.advice, cycle=None)
         if sure[0].shown == "fix":

@@ -44,6 +44,8 @@ def _process(observation: Observation) -> Report:
     if observation.typed_line is not None:
         from epl_run.pipeline import typed_line
 
+        if not observation.argv and observation.status != 0:
+            return _after_missing_program(subject, observation, observation.typed_line)
         if not observation.argv:
             return typed_line.after_typed_line(subject, observation, observation.typed_line)
         typed_line.note_earlier_steps(subject, observation, observation.typed_line)
@@ -59,6 +61,14 @@ def _process(observation: Observation) -> Report:
         reading = failed.read_output(subject, observation)
         report = failed.after_failure(subject, observation, reading)
     return _with_bookkeeping(subject, observation, report, reading)
+
+
+def _after_missing_program(subject: Subject, observation: Observation, line: str) -> Report:
+    from epl_run.pipeline import missing_program
+
+    if failed_run := missing_program.as_failed_run(observation, line):
+        return process(failed_run)
+    return missing_program.look_up(subject, observation, line)
 
 
 def _with_bookkeeping(subject: Subject, observation: Observation, report: Report, reading: Reading | None) -> Report:

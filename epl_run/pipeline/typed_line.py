@@ -1,11 +1,11 @@
-"""The steps for a line that was typed at the shell: note what may be a fix, and look up a missing program."""
+"""The steps for a line that was typed at the shell: note what may be a fix."""
 
 import os
 import shlex
 from contextlib import suppress
 
 from epl_run import redact
-from epl_run.pipeline import guarding, line_notes, missing_program
+from epl_run.pipeline import guarding, line_notes
 from epl_run.pipeline.line_notes import Note
 from epl_run.pipeline.records import LineFacts, Observation, Report
 from epl_run.pipeline.subject import Subject
@@ -18,11 +18,9 @@ _JUST_BEFORE_SECONDS = 0.001
 
 
 def after_typed_line(subject: Subject, observation: Observation, line: str) -> Report:
-    """The hook reports a line that passed, and one with a program that was not found or could not be run."""
-    if observation.status == 0:
-        _note_ended_line(subject, observation, line)
-        return Report()
-    return missing_program.look_up(subject, observation, line)
+    """The hook reports a line that passed."""
+    _note_ended_line(subject, observation, line)
+    return Report()
 
 
 def note_earlier_steps(subject: Subject, observation: Observation, line: str) -> None:

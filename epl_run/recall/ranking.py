@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import get_args
 
+from epl_run.diagnostics.not_started import is_failure_to_start
 from epl_run.model import Confidence, Error, Fix, Pattern, Suggestion
 from epl_run.project import Project
-from epl_run.recall import commits, matching, voices
+from epl_run.recall import commits, matching, other_programs, voices
 from epl_run.recall.fit import fit
 from epl_run.recall.sameness import is_rejected
 from epl_run.recall.surroundings import Surroundings
@@ -101,6 +102,8 @@ def _ranking(stores: list[PatternStore], error: Error, here: Surroundings, comma
         for pattern in matching.candidates(store, error, command):
             suggestions += _matching_fixes(pattern, error, here, command)
     suggestions = _without_shared_copies(suggestions)
+    if is_failure_to_start(error, command):
+        suggestions = list(filter(other_programs.may_let_it_start, suggestions))
     # The fit may read the project's files, and serves only to choose between fixes.
     if len(suggestions) > 1:
         suggestions = [_with_fit(suggestion, here) for suggestion in suggestions]

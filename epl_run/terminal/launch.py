@@ -22,12 +22,15 @@ NOT_EXECUTABLE = 126
 NOT_FOUND = 127
 _SIGNAL_BASE = 128
 
+BAD_INTERPRETER = "bad interpreter"
+
 # What Python may put in LC_CTYPE when it starts in the C locale.
 _COERCED_LOCALES = (b"C.UTF-8", b"C.utf8", b"UTF-8")
 # macOS files a crash report for a process that dies by one of these.
 _CRASH_SIGNALS = ("SIGABRT", "SIGBUS", "SIGEMT", "SIGFPE", "SIGILL", "SIGQUIT", "SIGSEGV", "SIGSYS", "SIGTRAP")
 # How much of a file's first line is looked at, to tell a script from a binary.
 _SCRIPT_SAMPLE_BYTES = 80
+_MAX_SHEBANG_BYTES = 512
 
 
 def plug_closed_streams() -> None:
@@ -152,10 +155,32 @@ def _is_text(path: str) -> bool:
 def _explain_failed_exec(path: str, error: OSError) -> tuple[int, str]:
     """Return the exit status and the reason that a shell gives for a path that exists but does not start."""
     if error.errno == errno.ENOENT:
-        return NOT_FOUND, f"bad interpreter: {os.strerror(errno.ENOENT)}"
+        return NOT_FOUND, bad_interpreter_reason(path)
     if os.path.isdir(path):
         return NOT_EXECUTABLE, os.strerror(errno.EISDIR)
     return NOT_EXECUTABLE, os.strerror(error.errno or 0)
+
+
+def interpreter_of(path: str) -> str:
+    """Return the program that a script's first line names, or "". To the kernel, a carriage return is part of it."""
+    try:
+        with open(path, "rb") as file:
+            first_line = os.fsdecode(file.readline(_MAX_SHEBANG_BYTES))
+    except OSError:
+        return ""
+    if not first_line.startswith("#!"):
+        return ""
+    words = first_line.removeprefix("#!").replace("\t", " ").strip(" \n")
+    return words.partition(" ")[0]
+
+
+def bad_interpreter_reason(path: str) -> str:
+    """Name the interpreter as bash does, since one that is missing and one that ends in ^M have different fixes."""
+    reason = f"{BAD_INTERPRETER}: {os.strerror(errno.ENOENT)}"
+    interpreter = interpreter_of(path).replace("\r", "^M")
+    if interpreter and interpreter.isprintable():
+        return f"{interpreter}: {reason}"
+    return reason
 
 
 def end_as(status: int) -> NoReturn:

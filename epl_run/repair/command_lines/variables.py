@@ -1,6 +1,7 @@
 """Environment variables that a command sets, with `export`, in front of a program, or by activating a virtualenv."""
 
 import glob
+import os
 import re
 
 from epl_run.repair import whereabouts
@@ -20,11 +21,13 @@ _SEARCH_PATHS = {
     "PATH": "program",
 }
 _IN_A_VIRTUALENV = {"python": "lib/*/site-packages/{}*", "program": "bin/{}"}
+_USUAL_VIRTUALENVS = (".venv", "venv", "env")
+_ACTIVATION_SCRIPT = r"/bin/activate(?:\.fish)?$"
 _WORKING_FOLDER = r"^(?:\$PWD|\$\{PWD\}|\$\(pwd\))(?=/|$)"
 
 
 def check(situation: Situation, step: Step) -> None:
-    if step.program in ("source", ".") and step.subcommand.endswith("/bin/activate"):
+    if step.program in ("source", ".") and re.search(_ACTIVATION_SCRIPT, step.subcommand):
         _check_virtualenv(situation, step)
     for word in step.words:
         name, equals, value = word.text.partition("=")
@@ -43,13 +46,35 @@ def check(situation: Situation, step: Step) -> None:
 def _check_virtualenv(situation: Situation, step: Step) -> None:
     missing = missing_in(situation.error)
     script = step.operands[0]
-    if missing is None or missing.kind not in _IN_A_VIRTUALENV or not script.is_literal:
+    path = context.expand_home(script.text)
+    if missing is None or missing.kind not in _IN_A_VIRTUALENV or not script._replace(text=path).is_literal:
         return
-    virtualenv = situation.workspace.project.path(step.path_of(script)).removesuffix("/bin/activate")
+    if not step.is_alone:  # a later step may install it
+        return
+    path = whereabouts.joined(step.folder, path)
+    for candidate in _activation_scripts(situation, path):
+        if _virtualenv_has(situation, candidate, missing):
+            if candidate != path:
+                step.replace_with_path(script, candidate)
+            step.answers_the_name = True
+            return
+    raise NotHere(f"no virtualenv at {script.text} has {missing.package}")
+
+
+def _activation_scripts(situation: Situation, path: str) -> list[str]:
+    """Return the fix's own script, and then its likes in this project's virtualenv, which may have another name."""
+    project = situation.workspace.project
+    if not project.relative(project.path(path)):
+        return [path]
+    folder = os.path.dirname(re.sub(_ACTIVATION_SCRIPT, "", path))
+    likes = [whereabouts.joined(folder, f"{name}/bin/{os.path.basename(path)}") for name in _USUAL_VIRTUALENVS]
+    return [path, *likes]
+
+
+def _virtualenv_has(situation: Situation, script: str, missing: Missing) -> bool:
+    virtualenv = re.sub(_ACTIVATION_SCRIPT, "", situation.workspace.project.path(script))
     pattern = _IN_A_VIRTUALENV[missing.kind].format(glob.escape(missing.package))
-    if not glob.glob(pattern, root_dir=virtualenv) and step.is_alone:
-        raise NotHere(f"no virtualenv at {script.text} has {missing.package}")
-    step.answers_the_name = step.is_alone
+    return bool(glob.glob(pattern, root_dir=virtualenv))
 
 
 def _is_ordinary_key(situation: Situation) -> bool:
