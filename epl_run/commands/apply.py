@@ -48,7 +48,11 @@ def execute(options: argparse.Namespace) -> int:
     failed = last_failure.load(project)
     if not failed:
         raise Problem("nothing has failed under epl in this project, so there is no error to mend")
-    dialogue = _Dialogue(Failure(open_store(), project, failed), options.id)
+    failure = Failure(open_store(), project, failed)
+    if not options.id and not failure.suggestions:
+        age = ago(clock.stamp(failed.started))
+        raise Problem(f"no stored fix matches the latest failure: `{runs.command_line(failed)}`, {age}")
+    dialogue = _Dialogue(failure, options.id)
     reason = None
     try:
         with screen.beside_json(options.json):
@@ -78,6 +82,7 @@ class _Dialogue:
         self.is_verified: bool | None = None
 
     def run(self, options: argparse.Namespace) -> None:
+        runs.show_failure(self.failure.run, self.chosen.error)
         if options.verify:
             rerun.check_runnable(self.failure.run.command)
         workspace = self._plan()
@@ -109,6 +114,10 @@ class _Dialogue:
             "ran": self.ran,
             "applied": self.is_applied,
             "verified": self.is_verified,
+            "command": self.failure.run.command,
+            "cwd": self.failure.run.cwd,
+            "failed_at": clock.stamp(self.failure.run.started),
+            "error": as_json.error(self.chosen.error),
         }
 
     def _plan(self) -> Workspace | None:
@@ -144,7 +153,7 @@ class _Dialogue:
         if workspace:
             self.diff = self.chosen.patch
             self.files = sorted(workspace.result())
-        runs.show_plan(self.chosen, self._age())
+        runs.show_plan(self.chosen)
         if self.chosen.is_guess:
             remark("anyone can publish a package under that name, so make sure that it is the one you mean")
 

@@ -21,16 +21,19 @@ _VERDICTS = {"fix": "A fix", "hint": "Only a hint", None: "Not shown"}
 def show_run(run: Run) -> None:
     command = command_line(run) or "(forgotten)"
     when = ago(clock.stamp(run.started))
-    # The commands that follow are worded for the folder in which it ran.
-    where = ""
-    if run.cwd and run.cwd != context.cwd():
-        where = f" in {run.cwd}"
-    say(Text.assemble(text(command, "bold"), " ", _outcome(run), text(where), text(f", {when}", "dim")))
+    say(Text.assemble(text(command, "bold"), " ", _outcome(run), text(_where(run)), text(f", {when}", "dim")))
     for error in run.errors[:MAX_ERRORS_SHOWN]:
         say(error_line(error), indent=2)
     left_out = len(run.errors) - MAX_ERRORS_SHOWN
     if left_out > 0:
         say(text(f"and {left_out} more; --json lists all", "dim"), indent=2)
+
+
+def _where(run: Run) -> str:
+    """The commands that follow a run are worded for the folder in which it ran."""
+    if run.cwd and run.cwd != context.cwd():
+        return f" in {run.cwd}"
+    return ""
 
 
 def command_line(run: Run) -> str:
@@ -86,9 +89,14 @@ def _verdict(suggestion: Suggestion) -> str:
     return verdict
 
 
-def show_plan(chosen: Suggestion, age: str) -> None:
-    """Show what `epl apply` is about to do, and for which error."""
-    say(Text.assemble(text(f"Failed {age}: ", "dim"), error_line(chosen.error)))
+def show_failure(run: Run, error: Error) -> None:
+    """Show which error `epl apply` is about. It may be older than the one that the person has in mind."""
+    say(Text.assemble(text(f"Failed {ago(clock.stamp(run.started))}: ", "dim"), error_line(error)))
+    say(Text.assemble(text("Command: ", "dim"), text(command_line(run) or "(forgotten)"), text(_where(run))))
+
+
+def show_plan(chosen: Suggestion) -> None:
+    """Show what `epl apply` is about to do."""
     say(text(f"{chosen.fix_id}: {one_line(with_warning(chosen, limit=400), limit=1000)}", "bold"))
     if chosen.patch:
         say(diff(chosen.patch))

@@ -30,6 +30,48 @@ def test_it_names_the_error_and_its_age_before_the_patch(failed):
     assert "\nerr-001.1: Add `import os` to app.py\n" in said
 
 
+def test_it_names_the_command_and_its_folder(failed):
+    assert "\nCommand: python app.py\n" in failed.epl("apply", "--dry-run").stdout
+    failed.write({"pyproject.toml": "", "docs/a.md": ""})
+    said = failed.inside("docs").epl("apply", "--dry-run", env={"COLUMNS": "300"}).stdout
+    assert f"\nCommand: python app.py in {failed.path}\n" in said
+
+
+def test_its_json_has_the_failure(failed):
+    last = failed.ask("last")
+    result = failed.ask("apply", "--dry-run")
+    assert (result["command"], result["cwd"]) == (list(APP), str(failed.path))
+    assert (result["failed_at"], result["error"]) == (last["started_at"], last["errors"][0])
+
+
+@pytest.mark.parametrize("now", ["print('all new')\n", "", None])
+def test_a_dry_run_declines_and_names_the_error_whose_line_is_gone(failed, now):
+    failed.write({"app.py": now})
+    done = failed.epl("apply", "--dry-run")
+    first, second = done.stdout.splitlines()
+    assert first.startswith("Failed just now: app.py:2  NameError")
+    assert (done.returncode, second) == (1, "Command: python app.py")
+    result = failed.ask("apply", "--dry-run")
+    assert (result["diff"], result["error"]["file"]) == (None, "app.py")
+    assert result["reason"] == "app.py has changed since that failure, just now; run the command again"
+
+
+def test_a_command_is_not_offered_for_a_line_that_is_gone(sandbox):
+    project = sandbox.project(files={"app.py": "import not_there\n"})
+    project.epl("save", "--error", "ModuleNotFoundError: No module named 'not_there'", "--fix", "Ran: pip install x")
+    project.fails(*APP)
+    assert "$ pip install x" in project.epl("apply", "--dry-run").stdout
+    project.write({"app.py": "print(1)\n"})
+    assert "app.py has changed since" in project.epl("apply", "--dry-run").stderr
+
+
+def test_it_names_the_failure_that_has_no_fix(sandbox):
+    project = sandbox.project(files={"app.py": SOURCE})
+    project.fails(*APP)
+    said = project.epl("apply", env={"EPL_NOW": str(time.time() + 310)}).stderr
+    assert said == "epl: no stored fix matches the latest failure: `python app.py`, 5 minutes ago\n"
+
+
 @pytest.mark.parametrize("named", [(), ("err-001",)])
 def test_it_refuses_if_the_line_has_changed(failed, named):
     edited = SOURCE.replace("os.sep", "os.name")
