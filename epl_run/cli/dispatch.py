@@ -10,13 +10,13 @@ from epl_run.cli.parsers import COMMANDS, module_of, parser_of
 from epl_run.problems import BadUsage, Problem
 from epl_run.store import hook_scripts
 from epl_run.views import waiting
-from epl_run.views.text import output
+from epl_run.views.text import STDOUT, output
 
 EXAMPLES = """An error should cost you time only once.
 
 examples:
   epl run -- make test    run it; a pass after a failure stores the fix
-  epl                     list the stored patterns
+  epl                     list the stored patterns, and what is open
   epl show err-001        show one, with its diffs"""
 
 
@@ -36,6 +36,9 @@ def execute(words: list[str]) -> int:
             output("\n".join(completions(os.environ.get("EPL_LINE", "").split(), int(position))))
         case [name, *arguments] if not name.startswith("-"):
             return _execute_command(name, arguments)
+        case []:
+            # A script that reads bare `epl` gets the list alone.
+            return _execute_command("list", [], with_overview=os.isatty(STDOUT))
         case _:
             return _execute_command("list", words)
     return 0
@@ -46,12 +49,13 @@ def _overview() -> str:
     return f"usage: epl COMMAND [options]\n\n{EXAMPLES}\n\ncommands:\n{rows}\n\n`epl COMMAND --help` has more."
 
 
-def _execute_command(name: str, arguments: list[str]) -> int:
+def _execute_command(name: str, arguments: list[str], *, with_overview: bool = False) -> int:
     if name not in COMMANDS and name != "hook":
         raise BadUsage(f"there is no command {name!r}; {_advice_on_unknown(name)}")
     own, wrapped = _split_at_dashes(name, arguments)
     options = parser_of(name, argparse.ArgumentParser).parse_args(own)
     options.wrapped = wrapped
+    options.with_overview = with_overview
     hook_scripts.refresh_copies()
     if "no_color" in options:
         os.environ["NO_COLOR"] = "1"

@@ -45,6 +45,15 @@ def execute(options: argparse.Namespace) -> None:
         output("No patterns to list; `epl list --all` shows every one.")
     else:
         output(HOW_TO_BEGIN)
+    if options.with_overview:
+        _show_overview(stored)
+
+
+def _show_overview(stored: list[Pattern]) -> None:
+    from epl_run.insights.overview import overview
+    from epl_run.views.overview import show
+
+    show(overview(stored, Project.here()))
 
 
 def _read_patterns(*, shared: bool) -> list[Pattern]:

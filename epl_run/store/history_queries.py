@@ -67,8 +67,21 @@ def cycles_of_project(root: str) -> list[CycleRow]:
 
 def latest_run(root: str) -> Run | None:
     """Return the project's latest run, without its errors, which the history does not hold."""
-    query = "SELECT command, cwd, at, seconds, exit FROM runs WHERE root = ? ORDER BY rowid DESC LIMIT 1"
-    rows = history.rows(query, root)
+    return _latest_run("root = ?", root)
+
+
+def latest_run_anywhere() -> Run | None:
+    return _latest_run("true")
+
+
+def count_runs() -> int:
+    ((count,),) = history.rows("SELECT count(*) FROM runs")
+    return int(count)
+
+
+def _latest_run(where: str, *values: object) -> Run | None:
+    query = f"SELECT command, cwd, at, seconds, exit FROM runs WHERE {where} ORDER BY rowid DESC LIMIT 1"
+    rows = history.rows(query, *values)
     if not rows:
         return None
     command, cwd, at, seconds, exit_code = rows[0]
