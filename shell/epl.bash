@@ -244,10 +244,10 @@ __epl_running='' __epl_commands=0
 __epl_stand_in='' __epl_depth=0 __epl_process=''
 # The status before the command that the trap sees, and the functions that were traced for it to be seen.
 __epl_status=0 __epl_traced='' __epl_is_known_caller=''
-__epl_skips=0 __epl_is_old=''
+__epl_return_trap='' __epl_skips=0 __epl_is_old=''
 if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -lt 44 ]]; then __epl_is_old=1; fi
-# The count of lines run at the last prompt, even with history off.
-__epl_prompt_count=''
+# The count of lines run at the last prompt, even with history off, and the prompt commands with no blanks.
+__epl_prompt_count='' __epl_prompt_commands=''
 # As they were at the last prompt: the folder, the count of lines run, and history's number and last entry.
 __epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
 # Since that prompt: the wrapped commands that have ended, each as NAME:STATUS, and what __epl_history printed.
@@ -314,17 +314,18 @@ function __epl_read_configs {
 
 # Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
 function __epl_read_config {
-    local row rows=0 is_inside=''
+    local row rows=0 is_inside='' is_last
     [[ -f $1 && -r $1 ]] || return 0
     while ((++rows <= 200)) && { IFS= builtin read -r -n 2000 row || [[ -n $row ]]; }; do
         [[ $row != \[* ]] || break # a table starts
         [[ -n $is_inside || $row == *[Ww][Rr][Aa][Pp]* ]] || continue
         row=${row%%#*}
-        row=" ${row//[!]A-Za-z0-9_.+\/@=-]/ } "
+        if [[ $row == *\]* ]]; then row=${row%%\]*} is_last=1; else is_last=''; fi
+        row=" ${row//[!A-Za-z0-9_.+\/@=-]/ } "
         [[ -n $is_inside || " ${row//=/ =}" == *\ [Ww][Rr][Aa][Pp]\ *=* ]] || continue
-        is_inside=1 row=${row#*=}
-        __epl_configured+="${row%%]*} "
-        [[ $row != *]* ]] || break
+        is_inside=1
+        __epl_configured+=${row#*=}
+        [[ -z $is_last ]] || break
     done <"$1"
 }
 
@@ -424,6 +425,7 @@ function __epl_describe_shell {
 # Only a traced function sees the trap, and only if all that called it are traced too.
 function __epl_arm {
     local shown
+    [[ -z $__epl_return_trap ]] || return 0
     __epl_fired=''
     if [[ -z $__epl_fired ]]; then
         if ((${#FUNCNAME[@]} > 2)) && [[ $__epl_traced != "${FUNCNAME[*]}" ]]; then
@@ -445,10 +447,15 @@ function __epl_arm {
 }
 
 function __epl_set_trap {
-    local code='{ __epl_see "$_"; } 2>/dev/null'
+    local code='__epl_see "$?" "$__epl_return_trap" "$_"'
+    if [[ -z $__epl_is_old ]]; then
+        code='__epl_status=$? __epl_last=$_ __epl_returns=; builtin trap -p RETURN >&- || __epl_returns=1
+            __epl_see "$__epl_status" "$__epl_returns" "$__epl_last"'
+    fi
     if [[ -n $__epl_their_trap ]]; then
-        code+=' || { __epl_give_status "$_" && : "$_"; '$__epl_their_trap$'\n}'
-    elif [[ ${BASH_VERSINFO[0]} -lt 5 ]]; then
+        builtin trap -- "{ $code; }"' 2>/dev/null || { __epl_give_status "$_" && : "$_"; '"$__epl_their_trap"$'\n}' DEBUG
+        return
+    elif [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -lt 51 ]]; then
         # In an old bash any command in a trap overwrites PIPESTATUS. And the trap fires twice for `A=1 command B`,
         # where a command in it would drop A. Only `case` is harmless.
         code='case "$((__epl_skips ? __epl_skips-- : 0)) ${BASH_COMMAND%% *} : $BASH_COMMAND" in
@@ -457,7 +464,7 @@ function __epl_set_trap {
             *) '$code' ;;
         esac'
     fi
-    builtin trap -- "$code" DEBUG
+    builtin trap -- "{ $code; } 2>/dev/null" DEBUG # `set -x` would show it
 }
 
 function __epl_give_status {
@@ -476,7 +483,7 @@ function __epl_trap {
 
 # `set -T` lets the trap into subshells and functions. It is on only where that can do no harm.
 function __epl_trace {
-    if [[ $1 == on && $- != *T* ]]; then
+    if [[ $1 == on && $- != *T* && -z $__epl_return_trap ]]; then
         set -T
         __epl_tracing=1
     elif [[ $1 == off && -n $__epl_tracing ]]; then
@@ -485,10 +492,23 @@ function __epl_trace {
     fi
 }
 
-# The trap. It fails if the user's own trap is to run now, as it would have without this one.
+# While the user has a RETURN trap, nothing is traced, since a traced function would set it off.
+function __epl_mind_return_trap {
+    __epl_return_trap=$1
+    if [[ -n $1 ]]; then
+        __epl_trace off
+        builtin declare -f +t __epl_prompt __epl_arm __epl_trap __epl_set_trap
+    else
+        builtin declare -ft __epl_prompt __epl_arm __epl_trap __epl_set_trap
+    fi
+}
+
+# The trap. It takes `$?`, whether there is a RETURN trap, and `$_`, which it thereby keeps.
+# It fails if the user's own trap is to run now, as it would have without this one.
 function __epl_see {
-    __epl_status=$? __epl_fired=1
+    __epl_status=$1 __epl_fired=1
     [[ ${FUNCNAME[1]-} != __epl_* && ${FUNCNAME[1]-} != trap ]] || return 0
+    if [[ $2 != "$__epl_return_trap" ]]; then __epl_mind_return_trap "$2"; fi
     [[ -n ${COMP_LINE+set} ]] || __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
     [[ -z $__epl_their_trap ]] && return 0
     [[ ${#FUNCNAME[@]}$BASH_SUBSHELL != 10 && ($- != *T* || -n $__epl_tracing) ]]
@@ -516,14 +536,11 @@ function __epl_before_command {
 
 # Tell whether the command belongs to a typed line, and not to a startup file, the prompt or a key binding.
 function __epl_is_typed {
-    local count prompt
-    if [[ $1$BASH_SUBSHELL == 00 ]]; then
-        prompt=" ${PROMPT_COMMAND[*]-} " count=${__epl_text%% [2\<\>]*}
-        if [[ $prompt == *[\;[:space:]]"$count"[\;\&\|\>[:space:]]* ]]; then
-            if [[ -n $__epl_running || $prompt == *"$count"*__epl_prompt* ]]; then __epl_trace off; fi
-            __epl_running=''
-            return 1
-        fi
+    local count
+    if [[ $1$BASH_SUBSHELL == 00 ]] && __epl_is_prompt_command; then
+        __epl_count_lines
+        __epl_running='' __epl_prompt_count=$count
+        return 1
     fi
     [[ -z $__epl_running ]] || return 0
     [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
@@ -538,13 +555,32 @@ function __epl_is_typed {
     [[ -n $__epl_running ]]
 }
 
+# Tell whether the command is one of PROMPT_COMMAND. Blanks do not count, as bash spells the command anew.
+function __epl_is_prompt_command {
+    local text=${__epl_text// /}
+    text=${text//1>/>}
+    [[ $__epl_prompt_commands == *[\;\&\|\{]"$text"[\;\&\|]* ]] || return 1
+    # One that follows the hook's own must leave `set -T` on for the next line.
+    if [[ -n $__epl_running || ${__epl_prompt_commands#*__epl_prompt} != *"$text"* ]]; then __epl_trace off; fi
+}
+
+function __epl_keep_prompt_commands {
+    local IFS=';'
+    __epl_prompt_commands=";${PROMPT_COMMAND[*]-};"
+    __epl_prompt_commands=${__epl_prompt_commands// /}
+    __epl_prompt_commands=${__epl_prompt_commands//1>/>}
+    __epl_prompt_commands=${__epl_prompt_commands//$'\n'/;}
+}
+
 # Define the function, if any, that stands in for the command in __epl_text.
 function __epl_choose_stand_in {
     local words first name
     __epl_find_program "$__epl_text"
     name=${words[first]}
     if [[ $name == trap ]]; then
-        [[ $__epl_depth == 0 && ($__epl_text == *DEBUG* || ${words[1]} != [!-]*) && ! -o posix ]] || return 0
+        if [[ $__epl_text == *RETURN* ]]; then __epl_mind_return_trap 1; fi
+        [[ $__epl_depth == 0 && ($__epl_text == *DEBUG* || ${words[1]} != [!-]*) && -z $__epl_return_trap && ! -o posix ]] ||
+            return 0
         __epl_define trap __epl_trap && builtin declare -ft trap
     elif [[ ${name##*/} == epl ]]; then
         [[ " run watch doctor " == *" ${words[first + 1]} "* ]] && __epl_define "$name" "__epl_typed_out $name"
@@ -603,7 +639,7 @@ function __epl_call {
     elif builtin declare -F -- "$1" >/dev/null || [[ $1 == time ]]; then
         __epl_prefix='command '
     fi
-    if [[ ${BASH_VERSINFO[0]} -ge 5 ]]; then
+    if [[ ${BASH_VERSINFO[0]} -ge 5 || $* != *'~'* ]]; then
         builtin printf -v __epl_words '%q ' "$@"
     else
         builtin printf -v __epl_words '%q "${@:2}"' "$1" # older versions quote a `~` wrongly
@@ -633,7 +669,7 @@ function __epl_run {
 }
 
 function __epl_launch {
-    local pending='' options=$- status=0 __epl_line __epl_seen __epl_launchers_folder
+    local pending='' options=$- status=0 __epl_line __epl_seen __epl_launchers_folder __epl_python
     # Only now are the words expanded, and the variables in front of them set.
     if [[ ${EPL_DISABLE:-0} != 0 ]] || ! __epl_wraps "$@" || ! __epl_can_start "$1" || ! __epl_find; then
         __epl_call "$@"
@@ -656,7 +692,7 @@ function __epl_launch {
         set -C
         { builtin true >"$pending"; } 2>/dev/null || pending=''
         [[ $options == *C* ]] || set +C
-    elif [[ -z $__epl_launchers_folder || -n ${PYTHONHOME-} ]]; then
+    elif [[ -z $__epl_launchers_folder ]] || ! "$__epl_python" -S -c '' </dev/null >/dev/null 2>&1; then
         __epl_call "$@" # nothing would be left to run it, if epl were broken
     fi
     if __epl_shares_its_line; then
@@ -665,7 +701,7 @@ function __epl_launch {
         __epl_start "$pending" "$@" || status=$?
     fi
     if [[ -n $pending && -O $pending ]]; then
-        command rm -f -- "$pending"
+        (command rm -f -- "$pending") # in a pipeline, bash 3.2 would let it replace this process
         [[ $status -lt 128 || $status == 134 ]] || return "$status" # Python aborts if it lacks a library
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
         builtin unset EPL_SHOWN_NAMES
@@ -688,7 +724,7 @@ function __epl_start {
     if [[ $1 == */* ]]; then __epl_call env "$@"; else __epl_call "$@"; fi
 }
 
-# Make sure of a link with a program's name to the launcher, and set __epl_launchers_folder to where it is.
+# Make sure of a link with a program's name to the launcher, and set __epl_launchers_folder and __epl_python.
 # Only the first use of each name starts a process.
 function __epl_prepare_launcher {
     local name=$1 epl=$__epl_bin first_line python code found=''
@@ -702,7 +738,7 @@ function __epl_prepare_launcher {
     code=$first_line$'\n'${__epl_launcher_code%%@EPL@*}$epl${__epl_launcher_code#*@EPL@}
     [[ ! -f $folder/.launcher ]] || IFS= builtin read -r -d '' found <"$folder/.launcher" || true
     if [[ $found != "$code" || ! -x $folder/$name ]]; then __epl_write_launcher "$folder" "$name" "$code" || return 1; fi
-    [[ -O $folder && -x $folder/$name ]] && __epl_launchers_folder=$folder
+    [[ -O $folder && -x $folder/$name ]] && __epl_launchers_folder=$folder __epl_python=$python
 } 2>/dev/null
 
 function __epl_write_launcher {
@@ -882,8 +918,13 @@ function __epl_pipeline_only_looks {
     done
 }
 
+# Tell whether a command is an interpreter with nothing but flags.
 function __epl_is_repl {
-    [[ $# == 2 ]] && __epl_wraps "$1" script && ! __epl_wraps "$1"
+    local word
+    for word in "${@:2}"; do
+        [[ $word != [!-]* ]] || return 1
+    done
+    __epl_wraps "$1" script && ! __epl_wraps "$1"
 }
 
 # Print two entries of history: the one before the latest line, and the last. Call it in a subshell.
@@ -1039,6 +1080,7 @@ function __epl_at_prompt {
     __epl_written='' __epl_before='' __epl_configured_in=''
     __epl_count_lines
     __epl_prompt_count=$count
+    __epl_keep_prompt_commands
 }
 
 # Look up or note the line that ended with this status. Set `entry` to history's last, if it is read.
@@ -1114,7 +1156,7 @@ builtin complete -o default -F __epl_complete epl
 # A hidden line may have opened this shell, whose own lines are judged afresh.
 if [[ -n ${EPL_HIDDEN-}${EPL_SHOWN_NAMES+set} ]]; then __epl_has_hidden=1; fi
 builtin unset EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS "${!EPL_LINE@}"
-builtin declare -ft __epl_prompt __epl_arm __epl_trap __epl_set_trap
+__epl_mind_return_trap ''
 # `bash -ic COMMANDS` shows no prompt.
 if [[ $- == *c* ]]; then __epl_set_trap; fi
 

@@ -417,7 +417,7 @@ function __epl_plan_command {
     if [[ $1 == (\"|)[\$~]* ]]; then __epl_expand_program; fi
     name=${words[1]-}
 
-    if (($+functions[$name])) && [[ $name != epl-(un|)wrap ]]; then
+    if [[ -n ${functions[$name]+set} && $name != epl-(un|)wrap ]]; then
         __epl_plan_function "${words[@]}"
     elif [[ $name == command && -n $caller ]] && __epl_is_in_place_of "${words[2]-}"; then
         behind_functions+=($words[2])
@@ -519,6 +519,7 @@ function __epl_line_finish {
 }
 
 function __epl_remove_aliases {
+    builtin emulate -L zsh
     ((${#__epl_aliased} == 0)) || builtin unalias -- "${__epl_aliased[@]}" 2>/dev/null || true
     __epl_aliased=()
 }
@@ -739,8 +740,9 @@ function __epl_pipeline_only_looks {
     done
 }
 
+# Tell whether a command is an interpreter with nothing but flags.
 function __epl_is_repl {
-    (($# == 1)) && __epl_wraps $1 script && ! __epl_wraps $1
+    [[ " ${*[2,-1]}" != *\ [^\ -]* ]] && __epl_wraps $1 script && ! __epl_wraps $1
 }
 
 function __epl_writes_a_file {
@@ -807,6 +809,7 @@ function __epl_prompt {
     # No other hook should run once the line's names are wrapped.
     preexec_functions=(${preexec_functions:#__epl_preexec} __epl_preexec)
     if [[ -z ${__epl_prompted-} && -o zle ]]; then
+        builtin zmodload zsh/zle
         builtin autoload -Uz add-zle-hook-widget
         add-zle-hook-widget line-finish __epl_line_finish 2>/dev/null
     fi

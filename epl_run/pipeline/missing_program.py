@@ -23,22 +23,21 @@ from epl_run.store import last_failure
 from epl_run.store.opening import open_store
 from epl_run.system import clock
 from epl_run.terminal.launch import NOT_EXECUTABLE, NOT_FOUND
+from epl_run.toolchains import wrapping
 from epl_run.toolchains.lines import commands_in
 
 # The longest that epl is taken to need from a command's end to the prompt.
 SECONDS_TO_THE_PROMPT = 10
-_OWN_EXECUTABLES = "./*"
 _BYPASS = r"\bEPL_DISABLE=[^0\s]"
 
 
 def would_be_wrapped(words: tuple[str, ...], folder: str, facts: LineFacts) -> bool:
     """Return whether the shell hook would hand these words to `epl run`, once their program can start."""
-    program = program_of(words)
-    if os.path.basename(program) in facts.wrapped:
-        return True
-    path = os.path.join(folder, program)
-    is_projects_own = "/" in program and os.path.isfile(path) and Project.around(folder).relative(path) is not None
-    return is_projects_own and _OWN_EXECUTABLES in facts.wrapped
+    path = os.path.join(folder, program_of(words))
+    is_projects_own = os.path.isfile(path) and Project.around(folder).relative(path) is not None
+    # A path that leads to no file is most likely a typo.
+    listed = [name for name in facts.wrapped if name != wrapping.OWN_EXECUTABLES or is_projects_own]
+    return wrapping.is_wrapped(words, listed, facts.chosen)
 
 
 def as_failed_run(observation: Observation, line: str) -> Observation | None:

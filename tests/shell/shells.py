@@ -1,4 +1,4 @@
-"""Real interactive shells with the hook. EPL_TEST_OLD_BASH names one more bash to try."""
+"""Real interactive shells with the hook. EPL_TEST_OLD_BASH names more bashes to try, with blanks between them."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import subprocess
 
 from support import EPL
 
-BASHES = ["bash", *filter(None, [os.environ.get("EPL_TEST_OLD_BASH")])]
+BASHES = ["bash", *os.environ.get("EPL_TEST_OLD_BASH", "").split()]
 SHELLS = [*BASHES, "zsh"]
 MAKEFILE = (
     "all:\n\t@test -d reports || { echo 'error: no reports folder' >&2; exit 1; }\n"
