@@ -13,6 +13,8 @@ _WORDS_OF_NAMES = (
              "typecheck vet clippy verify validate audit coverage cov bench benchmark mypy flake8 eslint rubocop"),
     (BUILDS, "all build compile assemble bundle default debug release"),
 )  # fmt: skip
+# What these mean to a project's own script, with those of Django's manage.py.
+_LOOKING_SUBCOMMANDS = ("list", "show", "status", "version", "showmigrations", "sqlmigrate", "diffsettings")
 
 
 def effect_of(command: Command) -> str:
@@ -59,6 +61,13 @@ def effect_of_name(name: str) -> str | None:
     return None
 
 
+def effect_of_first_operand(command: Command) -> str | None:
+    """Return what the name of the task says, in `rails test:system` or `composer run lint`."""
+    if not command.operands:
+        return None
+    return effect_of_name(command.operands[0])
+
+
 def effect_of_target(command: Command, target: str) -> str:
     is_file = os.path.splitext(target)[1] != "" or os.path.isfile(os.path.join(command.folder, target))
     return effect_of_name(target) or (BUILDS if is_file else CHANGES)
@@ -90,9 +99,15 @@ def _effect_of_script(command: Command) -> str | None:
     effect = effect_of_name(os.path.basename(name))
     # A word such as the `test` of `manage.py test` is a subcommand, but in `mkfifo test` it is not.
     has_subcommand = command.script is not None or "/" in command.program_word or not command.tool.programs
-    if effect is None and has_subcommand and command.operands[:1] in (["test"], ["check"], ["lint"]):
+    if effect is not None or not has_subcommand or not command.operands:
+        return effect
+    subcommand = command.operands[0]
+    if subcommand in ("test", "check", "lint"):
         return CHECKS
-    return effect
+    is_the_projects = command.script is not None or "/" in command.program_word
+    if is_the_projects and subcommand in _LOOKING_SUBCOMMANDS:
+        return LOOKS
+    return None
 
 
 def _words_of_name(name: str) -> set[str]:

@@ -1,6 +1,6 @@
 """The commands that another stands for, as `npm test` does for its script and `cmake --build` for make."""
 
-from epl_run.toolchains import places
+from epl_run.toolchains import places, tools
 from epl_run.toolchains.command import Command, parse
 
 # Scripts may call each other in a circle.
@@ -23,12 +23,24 @@ def parts_of(command: Command, depth: int = 0) -> list[Command]:
 
 def programs_reached(command: Command) -> frozenset[str]:
     """Return the program of every failed command that this one could cover."""
-    programs = {command.program}
+    programs = {command.program, *_other_starters(command)}
     for part in [command, *parts_of(command)]:
         programs.update([part.program, *part.tool.started_by])
         if _may_be_a_package_script(part):
             programs.update(_PACKAGE_MANAGERS)
     return frozenset(programs)
+
+
+def _other_starters(command: Command) -> list[str]:
+    """Return the program that a script's run has when it is started the other way: `python x.py` or `./x.py`."""
+    if command.script is not None:
+        return [tools.program_named(command.script)]
+    if command.tool.programs or "/" not in command.program_word:
+        return []
+    from epl_run.toolchains.own_programs import interpreter_of
+
+    interpreter = interpreter_of(command)
+    return [interpreter] if interpreter else []
 
 
 def _may_be_a_package_script(command: Command) -> bool:

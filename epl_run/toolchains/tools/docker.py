@@ -1,6 +1,6 @@
 """docker, podman and kubectl."""
 
-from epl_run.toolchains.tool import BUILDS, CHANGES, CHANGING, EXACT, LOOKING, Flags, Job, Tool
+from epl_run.toolchains.tool import BUILDS, CHANGES, CHANGING, EXACT, FILTERS, LOOKING, Flags, Job, Tool
 
 _BUILD_FLAGS = Flags(
     cosmetic="-q|--quiet --progress=",
@@ -20,13 +20,41 @@ _RUN_FLAGS = Flags(
 _BUILD = Job(BUILDS, EXACT, _BUILD_FLAGS, unknown_flags="options")
 _RUN = Job(CHANGES, EXACT, _RUN_FLAGS, unknown_flags="options")
 _COMPOSE = Job(CHANGES, EXACT, _COMPOSE_FLAGS, unknown_flags="options")
+_COMPOSE_BUILD_FLAGS = Flags(
+    cosmetic="-q|--quiet --progress=",
+    options="--env-file= --build-arg= --ssh=",
+    differs="-f|--file= -p|--project-name= --profile=",
+    informs="--check --print",
+)
+_COMPOSE_UP_FLAGS = Flags(
+    cosmetic="--no-color --no-log-prefix --timestamps --quiet-pull",
+    options="--env-file=",
+    widens="--abort-on-container-exit --abort-on-container-failure --exit-code-from= --wait",
+    narrows="--no-deps --no-start",
+    silences="-d|--detach",
+    differs="-f|--file= -p|--project-name= --profile=",
+)
+_COMPOSE_RUN_FLAGS = Flags(
+    cosmetic="--rm -T -i -t",
+    options="--env-file= --build --service-ports -e|--env= -u|--user=",
+    silences="-d|--detach",
+    differs="-f|--file= -p|--project-name= --profile=",
+)
+_COMPOSE_JOBS = {
+    "build": Job(BUILDS, FILTERS, _COMPOSE_BUILD_FLAGS, unknown_flags="options", includes=str.__eq__),
+    "up": Job(CHANGES, FILTERS, _COMPOSE_UP_FLAGS, unknown_flags="options", includes=str.__eq__),
+    # The flags of the command in the container are read here too, and one of those may narrow it.
+    **dict.fromkeys(("run", "exec"), Job(CHANGES, EXACT, _COMPOSE_RUN_FLAGS)),
+    **dict.fromkeys(("ps", "logs", "config", "ls", "top", "images", "port", "events", "stats", "version"), LOOKING),
+}
 _JOBS = {
     "build, buildx build, image build": _BUILD,
     "run, exec": _RUN,
     "compose": _COMPOSE,
+    **{f"compose {name}": job for name, job in _COMPOSE_JOBS.items()},
     "ps, images, logs, inspect, info, version, top, stats, history, diff, port, search, events": LOOKING,
     "image ls, image inspect, container ls, volume ls, volume inspect, network ls, network inspect": LOOKING,
-    "system df, system info, context ls, compose ps, compose logs, compose config, compose ls, compose top": LOOKING,
+    "system df, system info, context ls": LOOKING,
 }
 _KUBECTL_JOBS = {
     "get, describe, logs, top, explain, version, diff, events, cluster-info, api-resources, auth can-i": LOOKING,
@@ -37,6 +65,6 @@ _KUBECTL_FLAGS = Flags(differs="-n|--namespace= --context=", operand="-f|--filen
 TOOLS = [
     Tool("docker", CHANGING, subcommands=_JOBS),
     Tool("podman", CHANGING, subcommands=_JOBS, job_prefix=""),
-    Tool("docker-compose", _COMPOSE, subcommands={"ps, logs, config, top": LOOKING}, job_prefix=""),
+    Tool("docker-compose", _COMPOSE, subcommands=_COMPOSE_JOBS, job_prefix=""),
     Tool("kubectl", CHANGING, _KUBECTL_FLAGS, subcommands=_KUBECTL_JOBS),
 ]

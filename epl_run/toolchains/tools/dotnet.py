@@ -21,7 +21,13 @@ _JOBS = {
     "test": Job(CHECKS, covers="build"),
     "format": Job(CHANGES, flags=Flags(checks="--verify-no-changes")),
     "restore, add, remove, clean, new, tool, workload": CHANGING,
+    "run": Job(CHANGES, covers="build"),
+    "publish, pack": Job(BUILDS, covers="build"),
     "list, tool list, workload list, sln list": LOOKING,
+    "tool search, workload search, new list, new search, package list, package search, reference list": LOOKING,
+    "sdk, nuget list, nuget why, user-secrets list": LOOKING,
+    "ef, ef migrations, ef dbcontext": CHANGING,
+    "ef migrations list, ef dbcontext info, ef dbcontext list": LOOKING,
 }
 _PHRASES = Phrases(none_ran=r"^No test (?:matches the given|is available)", some_ran=r"^(?:Passed|Failed)! ")
 

@@ -3,7 +3,13 @@
 from epl_run.toolchains.command import Command
 from epl_run.toolchains.tool import CHANGES, CHANGING, LOOKING, LOOKS, NO_FLAGS, WORDS, Flags, Job, Tool
 
-_FLAGS = Flags(cosmetic="--no-pager -P -q|--quiet", options="-c=", folder="-C=", differs="--git-dir= --work-tree=")
+_FLAGS = Flags(
+    cosmetic="--no-pager -P -q|--quiet",
+    options="-c=",
+    silences="-c=core.hooks*",
+    folder="-C=",
+    differs="--git-dir= --work-tree=",
+)
 
 
 def _moves_work(flags: Flags, effect: str = CHANGES, changes_with: int | None = None) -> Job:
@@ -37,7 +43,9 @@ _JOBS = {
     "commit": _moves_work(
         Flags(cosmetic="-v", options="-a -m|--message= -F=", silences="-n|--no-verify SKIP= HUSKY=0")
     ),
-    "push": _moves_work(Flags(rewrites="-u|--set-upstream", silences="--no-verify", informs="-n")),
+    "push": _moves_work(
+        Flags(rewrites="-u|--set-upstream", silences="--no-verify -f|--force --force-with-lease", informs="-n")
+    ),
     "branch, tag": Job(CHANGES, WORDS, _UPSTREAM, unknown_flags="options", judge=_effect_of_listing, moves_work=True),
     "stash list, stash show": _moves_work(NO_FLAGS, LOOKS),
     # A plain fetch is routine, and one that names a branch brings in something that was missing.

@@ -1,6 +1,6 @@
-"""node, and the programs that run TypeScript as it does."""
+"""node, and tsx, which runs TypeScript in the same way."""
 
-from epl_run.toolchains.tool import BY_NAME, CHANGES, CHECKS, PATHS, SCRIPT, Flags, Job, Phrases, Tool
+from epl_run.toolchains.tool import BY_NAME, CHECKS, PATHS, SCRIPT, Flags, Job, Phrases, Tool
 
 _FLAGS = Flags(
     cosmetic="""
@@ -31,12 +31,6 @@ _PHRASES = Phrases(
     test_files=r"test|spec",
 )
 _RUNS_A_SCRIPT = Job(BY_NAME, SCRIPT, unknown_flags="enables")
-_DENO_JOBS = {
-    "test": Job(CHECKS, PATHS, Flags(options="-A --allow-*", narrows="--filter=")),
-    "lint": Job(CHECKS, PATHS, Flags(rewrites="--fix")),
-    "check": Job(CHECKS, PATHS),
-    "fmt": Job(CHANGES, PATHS, Flags(checks="--check")),
-}
 
 TOOLS = [
     Tool(
@@ -47,5 +41,4 @@ TOOLS = [
         manifests="package.json",
         phrases=_PHRASES,
     ),
-    Tool("deno", _RUNS_A_SCRIPT, subcommands=_DENO_JOBS),
 ]

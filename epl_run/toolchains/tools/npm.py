@@ -78,13 +78,25 @@ def _manager(program: str, flags: Flags, script: Job, own: dict[str, Job]) -> To
     )
 
 
-_BUN_TEST = Job(CHECKS, FILTERS, Flags(cosmetic="--bail --coverage --timeout=", narrows="-t|--test-name-pattern="))
+_BUN_TEST_FLAGS = Flags(
+    cosmetic="--bail --coverage --timeout= --dots --only-failures",
+    narrows="-t|--test-name-pattern= --only",
+    silences="--pass-with-no-tests",
+    rewrites="-u|--update-snapshots",
+)
+_BUN_JOBS = {
+    "test": Job(CHECKS, FILTERS, _BUN_TEST_FLAGS),
+    "pm": Job(LOOKS, changes_with=1),
+    "pm ls, pm bin, pm hash, pm whoami, pm view, pm why, pm untrusted, pm default-trusted": LOOKING,
+    "pm cache": Job(LOOKS, changes_with=1),
+    "--revision": LOOKING,
+}
 
 TOOLS = [
     # npm alone goes on reading its own flags after the script's name.
     _manager("npm", _NPM, Job(BY_NAME, SCRIPT, _NPM), {}),
     _manager("pnpm", _PNPM, _SCRIPT, {}),
     _manager("yarn", _YARN, _SCRIPT, {"workspace": Job(AS_ITS_PARTS)}),
-    _manager("bun", _YARN, _SCRIPT, {"test": _BUN_TEST}),
+    _manager("bun", _YARN, _SCRIPT, _BUN_JOBS),
     Tool("npx bunx", _LAUNCHES, wrapped="npx"),
 ]

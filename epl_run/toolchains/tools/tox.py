@@ -19,13 +19,14 @@ _NOX = Flags(
     cosmetic="""
         -v|--verbose -r|--reuse-existing-virtualenvs -R --reuse-venv= -x|--stop-on-first-error --no-stop-on-first-error
         --nocolor --forcecolor --non-interactive --report= --envdir= -ts|--add-timestamp
+        -N|--no-reuse-existing-virtualenvs
     """,
     options="-db|--default-venv-backend= -fb|--force-venv-backend= --no-venv --no-install",
     widens="--error-on-missing-interpreters --error-on-external-run",
-    narrows="-k|--keywords= -p|--python|--pythons=+ --install-only",
+    narrows="-k|--keywords= -p|--python|--pythons=+ --install-only --no-dependencies",
     selects="-s|-e|--session|--sessions=+ NOXSESSION=",
     differs="-f|--noxfile= -t|--tags=+ -P|--force-python=+",
-    informs="-h --version -l|--list|--list-sessions",
+    informs="-h --version -l|--list|--list-sessions --usage=",
 )
 
 
@@ -42,6 +43,8 @@ def _is_not_run_by_default(passed: Command, failed: Command) -> bool:
         settings = "\n".join(places.text_of(home, name) for name in ("tox.ini", "tox.toml", "pyproject.toml"))
     else:
         settings = places.text_of(home, "noxfile.py")
+        if failed.flags_that("selects") and re.search(r"\bdefault\s*=\s*False", settings):
+            return True
     # Example: envlist = py{311,312}, lint
     listed = re.search(r"(?m)^(?:env_?list|nox\.options\.sessions)\s*=((?:.|\n[ \t])*)", settings)
     if not listed:
@@ -49,6 +52,12 @@ def _is_not_run_by_default(passed: Command, failed: Command) -> bool:
     selected = " ".join(flag.value or "" for flag in failed.flags_that("selects"))
     # Letters and digits are taken apart, since the list may spell py311 as `py{311,312}` or `py3{11,12}`.
     return not all(piece in listed[1] for piece in re.findall(r"[A-Za-z]+|\d\d?(?!\d)", selected))
+
+
+def _nox_leaves_out(passed: Command, failed: Command) -> bool:
+    """A session is given what follows `--`, and most run only the tests that it names."""
+    has_new_words = bool(passed.passed_on) and passed.passed_on != failed.passed_on
+    return has_new_words or _is_not_run_by_default(passed, failed)
 
 
 _RUN = Job(CHECKS, FILTERS)
@@ -69,5 +78,5 @@ TOOLS = [
         wrapped="tox",
         leaves_out=_is_not_run_by_default,
     ),
-    Tool("nox", _RUN, _NOX, leaves_out=_is_not_run_by_default),
+    Tool("nox", _RUN, _NOX, leaves_out=_nox_leaves_out),
 ]
