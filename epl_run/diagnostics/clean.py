@@ -14,6 +14,10 @@ _KEPT_END = 200
 
 _ENTER_FULL_SCREEN = "\x1b[?1049h"
 _LEAVE_FULL_SCREEN = "\x1b[?1049l"
+_GIT_STARTS_AN_EDITOR = "hint: Waiting for your editor to close the file..."
+# Git wipes that hint when the editor has ended, unless the editor failed.
+_AFTER_THE_EDITOR = r"\r\x1b\[K|(?=error: [Tt]here was a problem with the editor)"
+_CURSOR_TO_A_PLACE = r"\x1b\[(?:\d+;\d+H|\d+d)"
 _CURSOR_TO_START = re.compile(r"\x1b\[[01]?G|\x1b\[\d{2,3}D")  # to the first column, or far to the left
 _ERASE_LINE = re.compile(r"\r\x1b\[0?K|\x1b\[2K")
 _ERASED = "\ufff9"  # stands on a line that was wiped, so that what was there before does not show
@@ -72,6 +76,7 @@ def _plain_text(output: bytes) -> str:
     text = output.decode(errors="replace")
     if "\x1b" in text:
         text = _without_full_screen(text)
+        text = _without_gits_editor(text)
         text = _CURSOR_TO_START.sub("\r", text)
         text = _ERASE_LINE.sub(f"\r{_ERASED}", text)
     text = _INVISIBLE.sub("", text)
@@ -87,6 +92,19 @@ def _without_full_screen(text: str) -> str:
     for screen in screens:
         _, _, after = screen.rpartition(_LEAVE_FULL_SCREEN)
         parts.append(after)
+    return "".join(parts)
+
+
+def _without_gits_editor(text: str) -> str:
+    """Drop what an editor drew where there is no alternate screen, as on a console or in `screen`."""
+    before, *sessions = text.split(_GIT_STARTS_AN_EDITOR)
+    parts = [before]
+    for session in sessions:
+        *drawn, since_last_move = re.split(_CURSOR_TO_A_PLACE, session)
+        if drawn:
+            parts.append(re.split(_AFTER_THE_EDITOR, since_last_move, maxsplit=1)[-1])
+        else:
+            parts.append(session.lstrip(" "))
     return "".join(parts)
 
 

@@ -67,7 +67,7 @@ class Reading:
         """Return every distinct error. There is always one, if only the status, which is negative for a signal."""
         findings = self.ranked
         if _status_says_more(status, findings):
-            findings = [_silent_failure(self.command, status)]
+            findings = [_synopsis(self.log, status) or _silent_failure(self.command, status)]
         errors = [self.as_error(finding) for finding in _distinct(findings)[:MAX_ERRORS]]
         # Two spellings of a path may have turned out to be one file.
         return _without_repeats(errors)
@@ -163,6 +163,14 @@ def _status_says_more(status: int, ranked: list[Finding]) -> bool:
         return True
     was_killed = status < 0
     return was_killed and ranked[0].weight <= WARNING
+
+
+def _synopsis(log: Log, status: int) -> Finding | None:
+    """A program that prints its usage and fails was called wrongly."""
+    first_line = first_text(log.lines)
+    if status < 0 or not first_line.lower().startswith("usage: "):
+        return None
+    return Finding(0, first_line, "runtime")
 
 
 def _silent_failure(command: tuple[str, ...], status: int) -> Finding:

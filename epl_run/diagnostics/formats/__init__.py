@@ -46,7 +46,7 @@ FORMATS = {
     "yarn": ("yarn ", "YN0"),
     "pip": ("ERROR: ", "externally-managed"),
     "uv": ("  cause: ", "  Caused by: ", "╰─▶"),
-    "git": ("fatal: ", "error: ", "CONFLICT", "identity unknown", "nothing to commit", "added to commit"),
+    "git": ("fatal: ", "error: ", "CONFLICT", "identity unknown", " to commit", "no tracking"),
     "curl": ("curl: (",),
     "shell": (": line ", "sh:", "epl: ", "env: "),
     "make": ("*** ", "make: "),

@@ -20,6 +20,9 @@ _REFUSED_COMMIT = r"\w+ identity unknown|(?:nothing|no changes) (?:added )?to co
 # The length of git's advice on setting an identity, with the "fatal:" line at its end.
 _IDENTITY_ADVICE_LINES = 16
 
+# Example: There is no tracking information for the current branch.
+_NO_TRACKING = r"There is no tracking information for the current branch\."
+
 # Example: fatal: The current branch topic has no upstream branch.
 _ERROR = r"(?:fatal|error): (?P<text>.+)"
 # Example: \tsrc/cart.py
@@ -72,6 +75,7 @@ def read(log: Log) -> Iterator[Finding]:
     yield from _conflicts(log)
     yield from _rejected_pushes(log)
     yield from _refused_commits(log)
+    yield from _untracked_branches(log)
     yield from _errors(log)
 
 
@@ -95,6 +99,11 @@ def _refused_commits(log: Log) -> Iterator[Finding]:
             )
         else:  # `git status` says the same without failing
             yield Finding(at=index, message=message, category="git", weight=WARNING)
+
+
+def _untracked_branches(log: Log) -> Iterator[Finding]:
+    for index, match in log.matches(_NO_TRACKING, hint="no tracking"):
+        yield Finding(at=index, message=match.group(), category="git", weight=SURVIVABLE)
 
 
 def _errors(log: Log) -> Iterator[Finding]:
