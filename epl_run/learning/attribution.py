@@ -5,7 +5,19 @@ from collections.abc import Collection
 
 from epl_run.changes.edits import Edit, TextChange, by_name
 from epl_run.diagnostics.classify import is_syntax
-from epl_run.learning import file_steps, one_bug, other_causes, relevance, storable, typed_steps, unexamined
+from epl_run.learning import (
+    file_steps,
+    git_remedies,
+    git_runs,
+    hook_fixes,
+    one_bug,
+    other_causes,
+    relevance,
+    script_runs,
+    storable,
+    typed_steps,
+    unexamined,
+)
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.describing import describe
 from epl_run.learning.edit_traits import is_debugging
@@ -69,6 +81,8 @@ def _text_changes(found: list[Lesson]) -> set[TextChange]:
 def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set[TextChange]) -> Lesson | None:
     """Return None for an error that only followed from another. `claimed` has the edits of the lessons so far."""
     mended = mended_at(timeline, span)
+    if git_runs.is_gits_own(span.error, timeline.runs[span.last]):
+        return git_remedies.lesson_of(timeline, span, mended) if span.was_first_error else None
     clues = Clues(span.error, timeline.project)
     all_edits = _without_tidying(timeline, span, timeline.unmasked_edits(span.first, mended))
     commands = typed_steps.candidates(timeline, span, mended)
@@ -106,6 +120,11 @@ def _lesson_of(timeline: Timeline, span: Span, rivals: list[Error], claimed: set
         return corrected
     if in_doubt:
         lesson = lesson._replace(edits=[], commands=[line for line in lesson.commands if clues.command_evidence(line)])
+    failed = timeline.runs[span.last]
+    if git_runs.runs_hooks(failed):
+        return hook_fixes.only_what_is_pointed_at(timeline, lesson, clues)
+    if relevant.evidence == Evidence.NONE:
+        lesson = script_runs.without_other_work(timeline, lesson, failed)
     return _with_other_causes(timeline, lesson, span, relevant.evidence, may_guess=not in_doubt)
 
 
@@ -142,6 +161,8 @@ def _with_other_causes(
         return lesson
     if corrected := other_causes.mended_by_named_variable(timeline, lesson, failed, later):
         return corrected
+    if evidence < Evidence.NEAR:
+        lesson = other_causes.without_edits_beside_a_new_start(lesson, failed, later)
     if not may_guess or (lesson.is_fix and evidence > Evidence.NONE):
         return lesson
     return other_causes.with_how_it_was_run(timeline, lesson, failed, later)

@@ -51,8 +51,8 @@ def add_attempt(project: Project, run: Run, config: Config) -> Cycle:
 
 def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[Cycle, Snapshot] | None:
     """Return the cycle of which this run is another attempt, with its latest snapshot."""
-    key = Invocation(run.command, run.cwd).key
-    alike = [cycle for cycle in open_cycles if cycle.latest.cwd == run.cwd and _key_of(cycle) == key]
+    key = _key_of(run)
+    alike = [cycle for cycle in open_cycles if cycle.latest.cwd == run.cwd and _key_of(cycle.latest) == key]
     if not alike:
         return None
     from epl_run.learning import branches, settling
@@ -68,8 +68,12 @@ def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[
     return None
 
 
-def _key_of(cycle: Cycle) -> str:
-    return Invocation(cycle.latest.command, cycle.latest.cwd).key
+def _key_of(run: Run) -> str:
+    invocation = Invocation(run.command, run.cwd)
+    # A commit's key holds its message, which is seldom typed the same way twice.
+    if invocation.job == "git:commit":
+        return invocation.job
+    return invocation.key
 
 
 def _latest_snapshot(cycle: Cycle, config: Config) -> Snapshot | None:

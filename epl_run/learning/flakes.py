@@ -19,6 +19,8 @@ def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
     later = timeline.run_at(lesson.end)
     if lesson.is_fix or later is None or _may_have_been_edited_away(lesson):
         return False
+    if lesson.error.category == "git":  # no snapshot shows git's settings, its index or the remote
+        return False
     if not _were_run_alike(timeline.runs[lesson.start], later):
         return False
     sees_typed_commands = "EPL_HOOK" in context.environment()

@@ -4,6 +4,7 @@ from epl_run.changes import git, reflog
 from epl_run.changes.edits import Edit
 from epl_run.changes.reflog import Move
 from epl_run.changes.snapshot import Snapshot
+from epl_run.learning import git_runs
 from epl_run.learning.abandoned import undoing_edits
 from epl_run.learning.branches import continues
 from epl_run.learning.clues import Clues, Evidence
@@ -17,6 +18,9 @@ _UPDATE_SUBMODULES = "git submodule update --init --recursive"
 
 def carries_cycle(cycle_branch: str | None, timeline: Timeline) -> bool:
     """Return whether what is checked out now goes on from the state that last failed."""
+    failed = timeline.failed_runs[-1]
+    if git_runs.is_gits_own(failed.errors[0], failed):  # a stash, or another branch, may be just what it took
+        return True
     at_failure = timeline.snapshots[timeline.now - 1]
     return continues(timeline.project, cycle_branch, at_failure) and not timeline.is_stashed
 

@@ -2,7 +2,7 @@
 
 import re
 
-from epl_run.learning import discarding
+from epl_run.learning import discarding, script_runs
 from epl_run.model import Run
 from epl_run.project import Project
 from epl_run.store import cycles
@@ -30,7 +30,7 @@ def _puts_right(run: Run, failed: Run) -> bool:
         return False
     new = Invocation(run.command, run.cwd)
     old = Invocation(failed.command, failed.cwd)
-    if new.corrects(old, failed.errors[0].message):
+    if new.corrects(old, failed.errors[0].message) or script_runs.was_called_wrongly(failed, run):
         return True
     return new.job == old.job and _complains_of_dropped_word(failed, set(old.arguments) - set(new.arguments))
 

@@ -6,7 +6,8 @@ from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.environment import ChangedEnvironment
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
-from epl_run.model import Run
+from epl_run.model import Error, Run
+from epl_run.syntax import languages
 from epl_run.toolchains.invocation import Invocation
 
 
@@ -35,6 +36,16 @@ def with_how_it_was_run(timeline: Timeline, lesson: Lesson, failed: Run, later: 
     return lesson._replace(commands=commands, kind="arguments")
 
 
+def without_edits_beside_a_new_start(lesson: Lesson, failed: Run, later: Run) -> Lesson:
+    """That `python -m pytest` finds a module which `pytest` did not is likelier than that some other code mended it."""
+    without_edits = lesson._replace(edits=[])
+    are_of_old_code = all(edit.change.before and languages.of_file(edit.path) for edit in lesson.edits)
+    is_about_paths = any("path" in "".join(edit.added).lower() for edit in lesson.edits)
+    if are_of_old_code and not is_about_paths and _is_started_otherwise(without_edits, failed, later):
+        return without_edits
+    return lesson
+
+
 def _environment(timeline: Timeline, failed: Run, later: Run) -> ChangedEnvironment:
     typed = timeline.typed_commands(failed.started, later.started)
     return ChangedEnvironment(timeline.project, failed, later, typed)
@@ -53,10 +64,15 @@ def _has_other_arguments(lesson: Lesson, failed: Run, later: Run) -> bool:
 
 def _is_started_otherwise(lesson: Lesson, failed: Run, later: Run) -> bool:
     """`uv run pytest` and `.venv/bin/pytest` find packages that a plain `pytest` does not."""
-    if lesson.is_fix or lesson.error.category != "environment":
+    if lesson.is_fix or not _may_need_another_start(lesson.error):
         return False
     is_same_job = Invocation(failed.command).job == Invocation(later.command).job
     return is_same_job and how_started(failed) != how_started(later)
+
+
+def _may_need_another_start(error: Error) -> bool:
+    # A test runner reports a module that it cannot import as a failed test.
+    return error.category == "environment" or "No module named" in error.message
 
 
 def how_started(run: Run) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from epl_run.changes import journal
 from epl_run.changes.snapshot import Snapshots
 from epl_run.config import Config
-from epl_run.learning import attribution, closing, git_history, mistyped, settling
+from epl_run.learning import attribution, closing, discarding, git_history, git_runs, mistyped, script_runs, settling
 from epl_run.learning.closing import Closed, Learned
 from epl_run.learning.failing import MAX_ERRORS_LEARNED
 from epl_run.learning.named_files import named_by_runs
@@ -51,6 +51,10 @@ class Pass:
         return [error for error in unsettled if self._verdict_on(error, cycle)]
 
     def _covers(self, failed: Run) -> bool:
+        if git_runs.turns_hooks_off(failed, self.run) or script_runs.has_other_input(failed, self.run):
+            return False
+        if script_runs.is_started_another_way(failed, self.run):
+            return True
         return self._invocation.covers(Invocation(failed.command, failed.cwd))
 
     def _verdict_on(self, error: Error, cycle: Cycle) -> str | None:
@@ -74,6 +78,7 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
         mistyped.forget_those_put_right(project, passed.run)
         earlier = [cycle for cycle in cycles.of_project(project) if cycle.latest.started <= passed.run.started]
         covered = [cycle for cycle in earlier if passed.settles(cycle)]
+        _discard_those_got_round([cycle for cycle in earlier if cycle not in covered], passed.run)
         staying = [cycle for cycle in earlier if cycle not in covered]
         # A test's fix may have been begun before that test was first run by itself.
         for cycle in _each_afresh(staying):
@@ -88,6 +93,13 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
         for cycle in _each_afresh(staying):
             outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
     return outcome
+
+
+def _discard_those_got_round(uncovered: list[Cycle], passed: Run) -> None:
+    """After `git commit --no-verify` or `git push --force`, the next pass would show nothing about the error."""
+    for cycle in uncovered:
+        if git_runs.is_same_step(cycle.latest, passed):
+            discarding.discard(cycle, "git was run another way")
 
 
 def _each_afresh(listed: list[Cycle]) -> Iterator[Cycle]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
-from epl_run.learning import failed_tests, side_work, suspects
+from epl_run.learning import failed_tests, script_runs, side_work, suspects
 from epl_run.learning.clues import MAX_EDITS_WEIGHED, Clues, Evidence
 from epl_run.learning.edit_code import is_cosmetic, new_code
 from epl_run.learning.edit_traits import is_new_code
@@ -159,6 +159,8 @@ def _likeliest_commands(evidence: dict[str, Evidence], is_explained: bool) -> li
     best = max(evidence.values(), default=Evidence.NONE)
     if best == Evidence.NONE and is_explained:
         return []
+    if best == Evidence.NONE:
+        return script_runs.without_bystanders(list(evidence))
     return [line for line in evidence if evidence[line] == best]
 
 

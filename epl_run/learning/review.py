@@ -84,6 +84,8 @@ def _facts_of_first_error(timeline: Timeline, lesson: Lesson) -> Json:
     paths = sorted({edit.path for edit in lesson.edits})
     facts["commands"] = lesson.commands
     facts["files"] = paths[:MAX_FILES_LOGGED]
+    if lesson.error.category == "git":  # no saved file is why a pull or a stash was needed
+        return facts
     if lesson.commands:
         facts["suspects"] = _saved_just_before(timeline.runs[0], timeline.project)
     else:

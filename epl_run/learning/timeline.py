@@ -9,6 +9,7 @@ from epl_run.changes.compare import compare
 from epl_run.changes.edits import Edit, changes_only_blanks, edits_of
 from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import UNCOPIED, Content, Snapshot, Snapshots
+from epl_run.learning import git_runs
 from epl_run.learning.authorship import Authorship, Journal, is_generated, is_source
 from epl_run.learning.named_files import named_by_runs
 from epl_run.learning.shortlist import Shortlist
@@ -138,7 +139,7 @@ class Timeline:
     def _saved_while_failing(self, start: int, stop: int) -> list[FileChange]:
         """Return the files saved during the run at `start`, which that run's snapshot already holds."""
         run = self.run_at(start)
-        if run is None:
+        if run is None or git_runs.runs_hooks(run):  # hooks rewrite files, and put unstaged ones away and back
             return []
         written = self.snapshots[start].written_since(run.started_ns)
         saved = {path for path in written if self._authorship.runs_that_wrote(path) == 1}

@@ -95,7 +95,8 @@ def _shows_in_the_diff(line: str) -> bool:
 
 
 def _only_moves_work(line: str) -> bool:
-    return all(invocation.moves_work for invocation in _acting_commands(line))
+    """A push that also sets an upstream mends only git's own errors."""
+    return all(invocation.moves_work or invocation.job == "git:push" for invocation in _acting_commands(line))
 
 
 def _is_about_git(error: Error) -> bool:

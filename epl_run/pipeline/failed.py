@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from epl_run.diagnostics.reading import Reading
+from epl_run.diagnostics.routine import is_routine
 from epl_run.learning import failing
 from epl_run.model import Error
 from epl_run.pipeline import detached
@@ -50,10 +51,13 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
 
     store = open_store(in_a_run=True)
     cycle = None
-    with _errors_added_to(troubles), cycles.locked(project):
-        cycle = failing.add_attempt(project, run, subject.config)
-        store.check_format()
-        cycle = failing.count_known_errors(store, cycle)
+    # A routine stop is still looked up, since the person may have saved a note on it.
+    was_routine = is_routine(subject.invocation.program, reading.log, errors)
+    if not was_routine:
+        with _errors_added_to(troubles), cycles.locked(project):
+            cycle = failing.add_attempt(project, run, subject.config)
+            store.check_format()
+            cycle = failing.count_known_errors(store, cycle)
 
     advice = None
     if not observation.quiet:
@@ -65,6 +69,8 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
             detached.start_monitor(project)
 
     report = Report(errors=errors, advice=advice)
+    if was_routine:
+        report = report._replace(not_counted_because="it is a routine stop, with nothing to mend")
     if cycle:
         report = report._replace(cycle_id=cycle.id, tracked_root=project.root)
     if troubles:

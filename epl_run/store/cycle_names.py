@@ -16,5 +16,9 @@ def may_be_of(name: str, programs: Iterable[str]) -> bool:
     return is_from_first_release or any(name.startswith(_prefix(program)) for program in programs)
 
 
+def is_of(name: str, program: str) -> bool:
+    return name.startswith(_prefix(program))
+
+
 def _prefix(program: str) -> str:
     return f"{short_key(program)}."

@@ -12,10 +12,12 @@ from epl_run import redact
 from epl_run.model import Run
 from epl_run.problems import Problem
 from epl_run.project import Project
-from epl_run.store import documents
+from epl_run.store import cycle_names, documents
 from epl_run.system import clock, files, places
 
 EXPIRY_SECONDS = 14 * clock.DAY
+# A commit or a push on another day is of other work.
+GIT_EXPIRY_SECONDS = 8 * 60 * 60
 # A folder with no record may be one that another run is still filling.
 UNFINISHED_SECONDS = 600
 
@@ -174,7 +176,8 @@ def _open_cycles_in(project_folder: str) -> list[Cycle]:
 def _is_open(cycle: Cycle) -> bool:
     if not cycle.attempts:
         return False
-    is_recent = clock.now() - cycle.latest.started < EXPIRY_SECONDS
+    lifetime = GIT_EXPIRY_SECONDS if cycle_names.is_of(cycle.name, "git") else EXPIRY_SECONDS
+    is_recent = clock.now() - cycle.latest.started < lifetime
     return is_recent and os.path.isdir(cycle.root)
 
 

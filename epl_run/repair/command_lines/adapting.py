@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
+from epl_run.diagnostics.usage import is_usage_error
 from epl_run.model import PlacedCommand
 from epl_run.repair import fix_commands, whereabouts
 from epl_run.repair.command_lines import (
@@ -59,6 +60,8 @@ def adapt(situation: Situation) -> AdaptedCommands:
         raise Declined("this fix has no commands")
     if situation.fix.kind == "history":
         raise Declined("this error went away with a pull, rebase or reset, which cannot be repeated")
+    if _has_another_programs_arguments(situation):
+        raise Contradicted("those were the arguments of another program")
     absences = []
     for placement in placing.placements(situation):
         try:
@@ -70,6 +73,15 @@ def adapt(situation: Situation) -> AdaptedCommands:
     if missing_in(situation.error) or whereabouts.is_same_project(situation):
         raise Contradicted(absences[0])
     raise Declined(absences[0])
+
+
+def _has_another_programs_arguments(situation: Situation) -> bool:
+    """Scripts that ask for their arguments in the same words want different ones."""
+    if situation.fix.kind != "arguments" or not is_usage_error(situation.learned):
+        return False
+    learned, error = situation.learned, situation.error
+    is_same_complaint = (learned.message, learned.file) == (error.message, error.file)
+    return not (is_same_complaint and whereabouts.is_same_project(situation))
 
 
 def _with_this_root(situation: Situation, line: str) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 
+from epl_run.changes import git
 from epl_run.project import DETACHED, Project
 from epl_run.repair import whereabouts
 from epl_run.repair.command_lines import other_names, scripts
@@ -32,8 +33,11 @@ def adapt(situation: Situation, step: Step) -> None:
     if subcommand in ("restore", "clean") or any(flag in _THROWS_WORK_AWAY for flag in step.flags):
         step.is_certain = False
 
+    if subcommand == "stash":
+        _check_stash(situation, step)
     if subcommand in _WITH_A_REMOTE:
         _adapt_remote_and_branch(situation, step)
+        _check_pull(situation, step)
     elif subcommand in _WITH_A_BRANCH:
         _adapt_branches(situation, step)
     elif subcommand == "submodule":
@@ -41,6 +45,39 @@ def adapt(situation: Situation, step: Step) -> None:
     elif subcommand != "config":
         other_names.fill_slots(situation, step)
         scripts.any_program(situation, step)
+
+
+def _check_stash(situation: Situation, step: Step) -> None:
+    takes_untracked = not {"-u", "--include-untracked", "-a", "--all"}.isdisjoint(step.flags)
+    if "untracked" in situation.error.message and not takes_untracked:
+        raise Contradicted("it would leave the untracked files where they are")
+    step.is_certain = False  # only the person knows when to bring the work back
+
+
+def _check_pull(situation: Situation, step: Step) -> None:
+    """Check a pull that is to mend an error of git's own."""
+    if step.subcommand != "pull" or situation.error.category != "git":
+        return
+    project = situation.workspace.project
+    branch = _current_branch(situation)
+    if any(word.text != branch and word not in step.changes for word in step.operands[2:]):
+        raise Declined(f"it pulls another branch than {branch}")
+    if "[rejected]" not in situation.error.message:
+        return
+    if not re.search(r"fetch first|non-fast-forward", situation.error.message):
+        raise Contradicted("this push was not refused for being behind")
+    if _was_rewritten(project, branch):
+        raise Contradicted("a pull would bring back the commits that were amended or rebased here")
+
+
+def _was_rewritten(project: Project, branch: str) -> bool:
+    """Return whether the branch once stood where the remote's does, and has dropped that commit since."""
+    for reference in (f"{branch}@{{upstream}}", f"refs/remotes/origin/{branch}"):
+        if remote_tip := ask(project.root, "rev-parse", "--verify", "--quiet", "--end-of-options", reference):
+            former_tips = ask(project.root, "rev-list", "--walk-reflogs", f"refs/heads/{branch}", "--") or b""
+            commit = remote_tip.decode().strip()
+            return remote_tip in former_tips and not git.is_ancestor(project.root, commit, "HEAD")
+    return False
 
 
 def _check_submodules(situation: Situation, step: Step) -> None:

@@ -1,0 +1,108 @@
+"""What is learned from runs of a project's own scripts."""
+
+import time
+
+import pytest
+
+from support import BROKEN, MENDED
+
+WANTS_A_FILE = "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('file')\nparser.parse_args()\n"
+OTHER_WORK = {"other.py": "SIZE = 3\n"}
+MANAGE = """import sqlite3, sys
+database = sqlite3.connect("../db")
+if sys.argv[1] == "migrate":
+    database.execute("create table cart(a)")
+if sys.argv[1] == "report":
+    database.execute("select * from cart")
+"""
+
+
+def project_with(sandbox, files, name="shop"):
+    project = sandbox.project(name, {"other.py": f"NAME = '{name}'\n", **files})
+    project.sh("chmod +x *; git init -q; git add -A; git commit -qm Start")
+    return project
+
+
+def open_cycles(sandbox):
+    return list(sandbox.store.rglob("cycle.json"))
+
+
+def test_arguments_are_offered_only_for_the_script_that_asked(sandbox):
+    shop = project_with(sandbox, {"count.py": WANTS_A_FILE, "erase.py": WANTS_A_FILE})
+    shop.fails("python", "count.py")
+    shop.write(OTHER_WORK)
+    shop.passes("python", "count.py", "other.py")
+    assert sandbox.only_fix()["files"] == []
+    assert "Run `python count.py other.py`" in shop.fails("python", "count.py")
+    assert "err-001" not in shop.fails("python", "erase.py")
+    blog = project_with(sandbox, {"count.py": WANTS_A_FILE}, "blog")
+    assert "err-001" not in blog.fails("python", "count.py")
+
+
+def test_a_program_that_printed_its_usage_was_only_mistyped(sandbox):
+    shop = project_with(sandbox, {"deploy.sh": '#!/bin/sh\n[ $# = 1 ] || { echo "usage: $0 ENV"; exit 2; }\n'})
+    shop.fails("./deploy.sh")
+    shop.passes("./deploy.sh", "staging")
+    assert (sandbox.fixes(), open_cycles(sandbox)) == ([], [])
+
+
+def test_another_input_is_not_the_fix_of_a_crash(sandbox):
+    shop = project_with(sandbox, {"app.py": "import sys\nprint(1 / (len(sys.argv) - 1))\n"})
+    shop.fails("python", "app.py")
+    shop.passes("python", "app.py", "cart")
+    assert sandbox.fixes() == []
+    assert open_cycles(sandbox)
+
+
+@pytest.mark.parametrize(("failed", "passed"), [("python app.py", "./app.py"), ("./app.py", "python3 ./app.py")])
+def test_a_script_is_the_same_however_it_is_started(sandbox, failed, passed):
+    first_line = "#!/usr/bin/env python3\n"
+    shop = project_with(sandbox, {"app.py": first_line + BROKEN})
+    shop.fails(*failed.split())
+    shop.write({"app.py": first_line + MENDED})
+    shop.passes(*passed.split())
+    assert sandbox.only_fix()["files"] == ["app.py"]
+
+
+def test_an_interpreter_does_not_show_that_a_script_can_be_executed(sandbox):
+    shop = sandbox.project(files={"run.sh": "#!/bin/sh\ntrue\n"}, git=True)
+    shop.fails("./run.sh")
+    shop.passes("sh", "run.sh")
+    assert open_cycles(sandbox)
+
+
+@pytest.mark.parametrize(("edited", "stored"), [("other.py", []), ("hosts.txt", [["hosts.txt"]])])
+def test_a_silent_script_is_mended_only_by_a_file_that_it_names(sandbox, edited, stored):
+    shop = project_with(sandbox, {"is_up.sh": "#!/bin/sh\ntest -e ../up -a -s hosts.txt\n", "hosts.txt": "a\n"})
+    shop.fails("./is_up.sh")
+    shop.write({edited: "SIZE = 3\n", "../up": ""})
+    shop.passes("./is_up.sh")
+    assert [fix["files"] for fix in sandbox.fixes()] == stored
+
+
+def test_another_days_work_is_not_the_fix_of_an_error_that_points_nowhere(sandbox):
+    shop = project_with(sandbox, {"poll.sh": "#!/bin/sh\ntest -e ../up || { echo 'error: a valve is stuck'; exit 1; }"})
+    shop.fails("./poll.sh")
+    shop.write({**OTHER_WORK, "../up": ""})
+    shop.passes("./poll.sh", env={"EPL_NOW": str(int(time.time()) + 9 * 3600)})
+    assert sandbox.fixes() == []
+
+
+def test_scripts_that_ran_beside_a_migration_are_left_out(sandbox):
+    shop = project_with(sandbox, {"manage.py": MANAGE})
+    shop.fails("python", "manage.py", "report")
+    shop.passes("python", "other.py")
+    shop.passes("python", "manage.py", "showmigrations")
+    shop.passes("python", "manage.py", "migrate")
+    shop.passes("python", "manage.py", "report")
+    assert sandbox.only_fix()["commands"] == ["python manage.py migrate"]
+
+
+@pytest.mark.parametrize("meanwhile", [{}, OTHER_WORK])
+def test_starting_pytest_as_a_module_is_the_fix_of_a_failed_import(sandbox, meanwhile):
+    shop = project_with(sandbox, {"cart.py": "", "tests/test_cart.py": "import cart\ndef test_it():\n    pass\n"})
+    shop.fails("pytest")
+    shop.write(meanwhile)
+    shop.passes("python", "-m", "pytest")
+    fix = sandbox.only_fix()
+    assert (fix["files"], fix["commands"]) == ([], ["python -m pytest"])
