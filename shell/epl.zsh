@@ -7,7 +7,7 @@
 if [[ -o interactive ]]; then
 
 # tools/hook_lists.py writes the lines from here to its closing mark.
-__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
+__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
 __epl_launchers='cross-env env nice sudo time timeout xvfb-run'
 __epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
 __epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
@@ -180,6 +180,11 @@ function __epl_look_up {
             '--version'|'') meaning=bare ;;
             '-c'|'-i'|'-') meaning=if-chosen ;;
             '--check-hash-based-pycs'|'-W'|'-X') meaning=value ;;
+            '-'*) meaning=flag ;;
+            *) meaning=wrap ;;
+        esac ;;
+        'rails') case $2 in
+            '--version'|'console'|'c'|'dbconsole'|'db') meaning=bare ;;
             '-'*) meaning=flag ;;
             *) meaning=wrap ;;
         esac ;;

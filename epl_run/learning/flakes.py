@@ -22,6 +22,8 @@ def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
         return False
     if never_started(timeline.runs[lesson.start]):  # it was installed where epl did not see
         return False
+    if lesson.error.category == "git":  # no snapshot shows git's settings, its index or the remote
+        return False
     if not _were_run_alike(timeline.runs[lesson.start], later):
         return False
     sees_typed_commands = "EPL_HOOK" in context.environment()
