@@ -16,15 +16,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from prompts import SHELLS, Prompt
 from wide_changes import CHANGES, WideProject
 from workbench import EPL, FAILING, Bench, cpu_ms, memory_mb
 
 import epl_run
 
 BARE = (sys.executable, "-c", "pass")
+UNWRAPPED_LINES = ("ls src/0", "git status -s")
 LINE = "[ 42%] Building C object src/CMakeFiles/shop.dir/orders/invoice_totals.c.o"
 
 
@@ -123,12 +126,15 @@ def output(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Fi
 
 def shell(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     bench = Bench(folder, files=10, patterns=0)
-    for name, flag in (("bash", "--norc"), ("zsh", "-f")):
-        if shutil.which(name) and scale == 1:
-            (hook := folder / f"epl.{name}").write_text(bench.epl("init", name))
-            timers = (lambda line=line, n=name, f=flag: bench.timed(n, f, "-ic", line) for line in (f". {hook}", ":"))
-            loaded, plain = medians(3 * options.rounds, *timers)
-            yield Figure(f"added to the start of {name}", 1000 * (loaded - plain), 5, "ms")
+    for name in filter(shutil.which, ["bash","zsh"] if scale == 1 else ()):
+        prompts = [Prompt(bench, name, has_hook=True), Prompt(bench, name, has_hook=False)]
+        hooked, plain = medians(3 * options.rounds, *(prompt.open for prompt in prompts))
+        yield Figure(f"added to the start of {name}", 1000 * (hooked - plain), 5, "ms")
+        for line in UNWRAPPED_LINES:
+            hooked, plain = medians(20 * options.rounds, *(partial(prompt.enter, line) for prompt in prompts))
+            yield Figure(f"added to `{line}` in {name}", 1000 * (hooked - plain), 1, "ms")
+        for prompt in prompts:
+            prompt.close()
 
 
 def reports(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:

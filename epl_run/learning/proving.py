@@ -13,7 +13,6 @@ from epl_run.records import diffs
 from epl_run.repair import minimize, rerun
 from epl_run.repair.minimize import Experiment, Proof
 from epl_run.store.patterns import PatternStore
-from epl_run.toolchains.invocation import Invocation
 
 _CAPPED_NOTE = "The cap on runs was reached, so fewer changes may do."
 
@@ -54,8 +53,6 @@ def _latest_of_pattern(pattern: Pattern, root: str) -> Fix:
 def experiment_for(store: PatternStore, pattern: Pattern, fix: Fix) -> Experiment:
     """Work out which edits are to be tried, or raise Problem if this fix cannot be tried on this machine."""
     rerun.check_runnable(fix.command)
-    if Invocation(fix.command).program == "git":
-        raise Problem("this fix is for a git command, and each try would commit or push")
     if not fix.project_path or not os.path.isdir(fix.project_path):
         name = fix.project or "a project"
         raise Problem(f"{pattern.fix_id(fix)} was learned in {name}, which is not on this machine")

@@ -12,6 +12,7 @@ from epl_run.problems import Problem
 from epl_run.system import context
 from epl_run.terminal import sessions
 from epl_run.terminal.launch import NOT_FOUND
+from epl_run.toolchains.invocation import Invocation
 
 _STDOUT = 1
 _READ_BYTES = 65536
@@ -27,6 +28,8 @@ def check_runnable(command: Sequence[str]) -> None:
         raise Problem("the command is not known, so it cannot be run again")
     if any(redact.MASK in word for word in command):
         raise Problem("the command held a secret, which was not stored, so it cannot be run again")
+    if Invocation(tuple(command)).command.job.moves_work:
+        raise Problem("epl does not run this git command again, since that would commit or push, or move your work")
 
 
 def run_hidden(

@@ -79,6 +79,8 @@ def test_the_edit_that_satisfies_a_hook_is_the_fix(sandbox, shop, flags):
     add_hook(blog, LINT)
     blog.write({"other.py": "print(json.loads('1'))\n"})
     assert "Add `import json` to other.py" in blog.fails(*COMMIT)
+    assert "would commit or push" in blog.epl("apply", "--yes", "--verify").stderr
+    assert "import json" not in blog.read("other.py")
 
 
 @pytest.mark.parametrize(
