@@ -27,7 +27,6 @@ from workbench import EPL, FAILING, Bench, cpu_ms, memory_mb
 import epl_run
 
 BARE = (sys.executable, "-c", "pass")
-UNWRAPPED_LINES = ("ls src/0", "git status -s")
 LINE = "[ 42%] Building C object src/CMakeFiles/shop.dir/orders/invoice_totals.c.o"
 
 
@@ -125,16 +124,24 @@ def output(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Fi
 
 
 def shell(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
-    bench = Bench(folder, files=10, patterns=0)
-    for name in filter(shutil.which, ["bash","zsh"] if scale == 1 else ()):
+    for name in filter(shutil.which, SHELLS if scale == 1 else ()):
+        bench = Bench(folder / name, files=10, patterns=0)
         prompts = [Prompt(bench, name, has_hook=True), Prompt(bench, name, has_hook=False)]
         hooked, plain = medians(3 * options.rounds, *(prompt.open for prompt in prompts))
         yield Figure(f"added to the start of {name}", 1000 * (hooked - plain), 5, "ms")
-        for line in UNWRAPPED_LINES:
-            hooked, plain = medians(20 * options.rounds, *(partial(prompt.enter, line) for prompt in prompts))
-            yield Figure(f"added to `{line}` in {name}", 1000 * (hooked - plain), 1, "ms")
+        for line in ("ls src/0", "git status -s"):
+            yield Figure(f"added to `{line}` in {name}", added_to_line(prompts, line, options.rounds), 1, "ms")
+        bench.run("false", status=1)
+        bench.settle()
+        yield Figure("the same, with a cycle open", added_to_line(prompts, line, options.rounds), 1, "ms")
         for prompt in prompts:
             prompt.close()
+        bench.close()
+
+
+def added_to_line(prompts: list[Prompt], line: str, rounds: int) -> float:
+    hooked, plain = medians(20 * rounds, *(partial(prompt.enter, line) for prompt in prompts))
+    return 1000 * (hooked - plain)
 
 
 def reports(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:

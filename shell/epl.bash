@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2064
+# shellcheck shell=bash disable=SC2016,SC2064,SC2317
 # epl for bash 3.2 and later. `epl init bash --install` adds it to your shell.
 # Nothing here starts a process, except where a comment says so.
 #
@@ -7,9 +7,335 @@
 
 if [[ $- == *i* ]]; then
 
-# tools/hook_lists.py writes the lines from here to its closing mark.
+# tools/hook_lists.py writes these three lines.
+__epl_git_wrapped='cherry-pick commit merge pull push rebase'
 __epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
 __epl_launchers='cross-env env nice sudo time timeout xvfb-run'
+
+# An earlier hook kept a function for each name.
+if [[ -n ${__epl_wrapped-} ]]; then builtin eval "builtin unset -f epl $__epl_wrapped; __epl_wrapped=''"; fi
+
+export EPL_HOOK=bash-4
+__epl_bin=${EPL_BIN:-epl}
+# The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
+__epl_listed=" ${EPL_WRAP-$__epl_usual} " __epl_chosen=" ${EPL_WRAP-} " __epl_unwrapped=' '
+# The names that config files add, and the folder for which they were read since the last prompt.
+__epl_configured=' ' __epl_configured_in=''
+# Some systems also have these as programs, which could not do a builtin's work.
+__epl_builtins=' alias bg cd command echo fc fg getopts hash jobs kill printf pwd read test type ulimit umask unalias wait '
+# The user's own DEBUG trap, and whether it was this hook that turned on `set -T`.
+__epl_their_trap=${__epl_their_trap-} __epl_tracing=${__epl_tracing-}
+# Whether a typed line is running, how many of its commands the trap has seen since it wrapped one, and the latest.
+__epl_running='' __epl_commands=0 __epl_latest=''
+# The function that stands in for the next command; in how many of the user's functions, and in which process, that is.
+__epl_stand_in='' __epl_depth=0 __epl_process=''
+# The status before the command that the trap sees, whether the user has a RETURN trap, and whether to skip a firing.
+__epl_status=0 __epl_return_trap='' __epl_skips=0
+# Whether the trap fired just before this prompt; the callers that were traced to read it, and whether any needs that.
+__epl_is_armed='' __epl_traced='' __epl_is_known_caller=''
+# The version of bash, as in 52, and whether the rest of this file has been parsed.
+__epl_bash=${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} __epl_is_loaded=''
+# The count of lines run at the last prompt, even with history off, and the prompt commands with no blanks.
+__epl_prompt_count='' __epl_prompt_commands='' __epl_kept_from=''
+# As they were at the last prompt: the folder, the count of lines run, and history's number and last entry.
+__epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
+# Since that prompt: the wrapped commands that have ended, each as NAME:STATUS, and what __epl_history printed.
+__epl_runs='' __epl_saved=''
+# How the prompt commands share history, and which prompt commands that was found out for.
+__epl_sharing='' __epl_sharing_of=unknown
+# Whether history was off at the last prompt, and whether this shell is known to have run a hidden line.
+__epl_history_off='' __epl_has_hidden=${__epl_has_hidden-}
+# The running command as it was written, and the status of whatever ran before it.
+__epl_written='' __epl_before=''
+# The last entry of history, followed by each wrapped command that has run for it.
+__epl_shown=''
+# In PS0, this fills __epl_saved just before a line runs, and shows nothing.
+# shellcheck disable=SC2034
+__epl_empty='' __epl_saver='${__epl_empty+${__epl_empty/x/${__epl_saved:=$(__epl_history)}}}'
+
+# --- Seeing each command ---
+
+# Set the DEBUG trap. Any other that is there goes on running after it.
+# Only a traced function sees that one, and only if all that called it are traced too.
+function __epl_arm {
+    local shown
+    [[ -z $__epl_return_trap ]] || return 0
+    if ((${#FUNCNAME[@]} > 2)) && [[ $__epl_traced != "${FUNCNAME[*]}" ]]; then
+        __epl_traced=${FUNCNAME[*]}
+        builtin declare -ft "${FUNCNAME[@]}" 2>/dev/null || true
+        [[ -n $__epl_is_known_caller ]] || return 0
+    fi
+    __epl_their_trap=''
+    # From bash 4.4 on, this fails just if there is a trap to print.
+    if [[ $__epl_bash -lt 44 ]] || ! builtin trap -p DEBUG >&- 2>&-; then
+        __epl_trace on
+        shown=$(builtin trap -p DEBUG) # a subshell
+        shown=${shown#trap -- }
+        [[ -z $shown ]] || builtin eval "__epl_their_trap=${shown% DEBUG}"
+    fi
+    __epl_set_trap
+}
+
+function __epl_set_trap {
+    local code='__epl_see "$?" "$__epl_return_trap" "$_"'
+    if [[ $__epl_bash -ge 44 ]]; then
+        code='__epl_status=$? __epl_last=$_ __epl_returns=; builtin trap -p RETURN >&- || __epl_returns=1
+            __epl_see "$__epl_status" "$__epl_returns" "$__epl_last"'
+    fi
+    if [[ -n $__epl_their_trap ]]; then
+        builtin trap -- "{ $code; }"' 2>/dev/null || { __epl_give_status "$_" && : "$_"; '"$__epl_their_trap"$'\n}' DEBUG
+        return
+    elif [[ $__epl_bash -lt 51 ]]; then
+        # In an old bash any command in a trap overwrites PIPESTATUS. And the trap fires twice for `A=1 command B`,
+        # where a command in it would drop A. Only `case` is harmless.
+        code='case "$((__epl_skips ? __epl_skips-- : 0)) ${BASH_COMMAND%% *} : $BASH_COMMAND" in
+            1* | *PIPESTATUS*) ;;
+            *=*" : "*" command "*) : $((__epl_skips = 1)) "$_" ;;
+            *) '$code' ;;
+        esac'
+    fi
+    builtin trap -- "{ $code; } 2>&-" DEBUG # `set -x` would show it
+}
+
+function __epl_give_status {
+    return "$__epl_status"
+}
+
+# `set -T` lets the trap into subshells and functions. It is on only where that can do no harm.
+function __epl_trace {
+    if [[ $1 == on && $- != *T* && -z $__epl_return_trap ]]; then
+        set -T
+        __epl_tracing=1
+    elif [[ $1 == off && -n $__epl_tracing ]]; then
+        set +T
+        __epl_tracing=''
+    fi
+}
+
+# While the user has a RETURN trap, nothing is traced, since a traced function would set it off.
+function __epl_mind_return_trap {
+    __epl_return_trap=$1
+    if [[ -n $1 ]]; then
+        __epl_trace off
+        builtin declare -f +t __epl_prompt __epl_arm __epl_set_trap
+    else
+        builtin declare -ft __epl_prompt __epl_arm __epl_set_trap
+    fi
+}
+
+# The trap. It takes `$?`, whether there is a RETURN trap, and `$_`, which it thereby keeps.
+# It fails if the user's own trap is to run now, as it would have without this one.
+function __epl_see {
+    __epl_status=$1 __epl_fired=1
+    [[ ${FUNCNAME[1]-} != __epl_* && ${FUNCNAME[1]-} != trap ]] || return 0
+    if [[ $2 != "$__epl_return_trap" ]]; then __epl_mind_return_trap "$2"; fi
+    if [[ $BASH_COMMAND == __epl_prompt ]]; then
+        # The trap is in place, so the prompt is spared the time that tracing takes.
+        builtin declare -f +t __epl_prompt
+        __epl_trace off
+        __epl_is_armed=1
+    elif [[ -z ${COMP_LINE+set} ]]; then
+        __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
+    fi
+    [[ -z $__epl_their_trap ]] && return 0
+    [[ ${#FUNCNAME[@]}$BASH_SUBSHELL != 10 && ($- != *T* || -n $__epl_tracing) ]]
+}
+
+# Takes the number of functions that the command is in.
+function __epl_before_command {
+    local __epl_text=${BASH_COMMAND:0:1000}
+    if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
+    __epl_is_typed "$1" || return 0
+    # Looking costs time, so a long loop or a large function is left alone.
+    __epl_commands=$((__epl_commands + 1))
+    if ((__epl_commands > 1000)); then builtin trap -- "$__epl_their_trap" DEBUG; fi
+    if ((__epl_commands > ($1 > 0 ? 100 : 1000))); then
+        __epl_trace off
+        return 0
+    fi
+    case $__epl_text in
+        *[\$\<\>]\(* | *\`* | *\$-* | source\ * | .\ * | set | set\ * | shopt* | trap*) __epl_trace off ;;
+        *) if (($1 >= 2)); then __epl_trace off; elif [[ $- != *T* ]]; then __epl_trace on; fi ;;
+    esac
+    __epl_depth=$1 __epl_latest=$__epl_text
+    __epl_may_matter && __epl_load && __epl_choose_stand_in
+}
+
+# Tell whether the command belongs to a typed line, and not to a startup file, the prompt or a key binding.
+function __epl_is_typed {
+    local count
+    if [[ $1$BASH_SUBSHELL == 00 && ${__epl_kept_from# } != __epl_prompt ]] && __epl_is_prompt_command; then
+        __epl_count_lines
+        __epl_running='' __epl_prompt_count=$count
+        return 1
+    fi
+    [[ -z $__epl_running ]] || return 0
+    [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
+    __epl_count_lines
+    if [[ -n $count && $count != "$__epl_prompt_count" ]] || [[ -z $count && ($BASH_SUBSHELL == 0 || -t 1) ]]; then
+        __epl_running=1
+    elif [[ $- == *c* ]]; then
+        __epl_running=1
+    elif [[ $BASH_SUBSHELL != 0 ]]; then
+        builtin trap '' DEBUG # in the prompt's own subshell
+    fi
+    [[ -n $__epl_running ]]
+}
+
+# Tell whether the command is one of PROMPT_COMMAND. Blanks do not count, as bash spells the command anew.
+function __epl_is_prompt_command {
+    local text=${__epl_text// /}
+    text=${text//1>/>}
+    [[ $__epl_prompt_commands == *[\;\&\|\{]"$text"[\;\&\|]* ]] || return 1
+    # One that follows the hook's own must leave `set -T` on for the next line.
+    if [[ -n $__epl_running || ${__epl_prompt_commands#*__epl_prompt} != *"$text"* ]]; then __epl_trace off; fi
+}
+
+function __epl_keep_prompt_commands {
+    __epl_kept_from=${PROMPT_COMMAND[*]-}
+    local IFS=';'
+    __epl_prompt_commands=";${PROMPT_COMMAND[*]-};"
+    __epl_prompt_commands=${__epl_prompt_commands// /}
+    __epl_prompt_commands=${__epl_prompt_commands//1>/>}
+    __epl_prompt_commands=${__epl_prompt_commands//$'\n'/;}
+}
+
+# Set `count` to the number of lines that this shell has run. Before bash 4.4 it is empty.
+function __epl_count_lines {
+    count=''
+    if [[ $__epl_bash -ge 44 ]]; then
+        count='\#'
+        builtin eval 'count=${count@P}'
+    fi
+}
+
+# Tell from the first words of the command whether it needs a closer look.
+function __epl_may_matter {
+    local name=${__epl_text%% *} rest=${__epl_text#* }
+    [[ $name != *[!A-Za-z-]* ]] || return 0
+    __epl_read_configs
+    if [[ $name == git && $rest == [a-z]* && $__epl_chosen$__epl_configured != *' git '* ]]; then
+        [[ " $__epl_git_wrapped " == *" ${rest%% *} "* ]]
+    else
+        [[ " epl trap command $__epl_launchers$__epl_listed$__epl_configured" == *" $name "* ]]
+    fi
+}
+
+# Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
+function __epl_read_configs {
+    [[ $__epl_configured_in != "$PWD" && -z ${EPL_WRAP+set} ]] || return 0
+    local folder=$PWD own=${EPL_HOME:-${XDG_CONFIG_HOME:-${HOME-}/.config}/epl}/config.toml
+    __epl_configured=' ' __epl_configured_in=$PWD
+    [[ ! -f $own ]] || __epl_read_config "$own"
+    while [[ $folder == /?* && ! -d $folder/.epl && ! -e $folder/.git ]]; do folder=${folder%/*}; done
+    [[ ! -f $folder/.epl/config.toml ]] || __epl_read_config "$folder/.epl/config.toml"
+}
+
+# Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
+function __epl_read_config {
+    local row rows=0 is_inside='' is_last
+    [[ -r $1 ]] || return 0
+    while ((++rows <= 200)) && { IFS= builtin read -r -n 2000 row || [[ -n $row ]]; }; do
+        [[ $row != \[* ]] || break # a table starts
+        [[ -n $is_inside || $row == *[Ww][Rr][Aa][Pp]* ]] || continue
+        row=${row%%#*}
+        if [[ $row == *\]* ]]; then row=${row%%\]*} is_last=1; else is_last=''; fi
+        row=" ${row//[!A-Za-z0-9_.+\/@=-]/ } "
+        [[ -n $is_inside || " ${row//=/ =}" == *\ [Ww][Rr][Aa][Pp]\ *=* ]] || continue
+        is_inside=1
+        __epl_configured+=${row#*=}
+        [[ -z $is_last ]] || break
+    done <"$1"
+}
+
+# --- The prompt ---
+
+function __epl_prompt {
+    __epl_at_prompt "$?"
+    [[ -n $__epl_fired ]] || __epl_arm
+    return "$__epl_line_status"
+}
+
+# Takes the status of the line that has ended.
+function __epl_at_prompt {
+    local status=$1 count='' number='' entry='' __epl_line
+    [[ -z $__epl_tracing ]] || __epl_trace off
+    __epl_prompted=1 __epl_running=''
+    if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
+    if [[ ${PROMPT_COMMAND[0]-} == *__bp_interactive_mode* ]]; then __epl_join_preexec; fi
+    __epl_count_lines
+    __epl_prompt_count=$count __epl_line_status=$status
+    if [[ ${EPL_DISABLE:-0} != 0 || ! -o history ]]; then
+        count=''
+    else
+        # After a hidden `set -o history`, the last entry is an older line.
+        [[ -n $__epl_history_off ]] || __epl_after_line "$status"
+        [[ -z $entry ]] || __epl_number_of "$entry"
+        # Before bash 5.1, a prompt command sees no true HISTCMD.
+        if [[ $__epl_bash -ge 51 && -n ${HISTCMD-} ]]; then number=$((HISTCMD - 1)); fi
+    fi
+    if [[ -n $__epl_history_off || ${entry#*[0-9][ *] } == ' '* ]]; then __epl_has_hidden=1; fi
+    if [[ -o history ]]; then __epl_history_off=''; else __epl_history_off=1; fi
+    if [[ -n $__epl_is_loaded ]]; then __epl_prepare_saver; fi
+    __epl_folder=$PWD __epl_count=$count __epl_number=$number __epl_entry=$entry __epl_runs='' __epl_saved=''
+    __epl_written='' __epl_before='' __epl_configured_in='' __epl_commands=0
+    [[ $__epl_kept_from == "${PROMPT_COMMAND[*]-}" ]] || __epl_keep_prompt_commands
+    __epl_trace on
+    [[ -n $__epl_return_trap ]] || builtin declare -ft __epl_prompt
+    __epl_fired=$__epl_is_armed __epl_is_armed=''
+}
+
+# Look up or note the line that ended with this status. Set `entry` to history's last, if it is read.
+function __epl_after_line {
+    if [[ $1 != 12[67] ]]; then
+        # At the first prompt there is no line to note, and only an old bash or shared history needs preparing.
+        [[ -n $__epl_folder || $__epl_bash -lt 51 || ${PROMPT_COMMAND[*]-} == *hist* ]] || return 0
+        [[ -d ${EPL_HOME:-${XDG_STATE_HOME:-${HOME-}/.local/state}/epl}/cycles ]] || return 0
+        __epl_load && ! __epl_only_looked || return 0
+    fi
+    __epl_load && __epl_note_line "$1"
+}
+
+# An older bash-preexec, loaded after epl, would take epl's element of PROMPT_COMMAND for the user's next command.
+function __epl_join_preexec {
+    local index
+    for index in "${!PROMPT_COMMAND[@]}"; do
+        [[ ${PROMPT_COMMAND[index]} == __epl_prompt ]] || continue
+        builtin unset 'PROMPT_COMMAND[index]'
+        precmd_functions+=(__epl_prompt)
+        __bp_interactive_mode
+    done
+}
+
+# POSIX mode does not allow these names.
+if [[ ! -o posix ]]; then
+    function epl-wrap { __epl_load && __epl_wrap "$@"; }
+    function epl-unwrap { __epl_load && __epl_unwrap "$@"; }
+fi
+
+function __epl_load_and_complete {
+    __epl_load && __epl_complete "$@"
+}
+
+# The rest is parsed when it is first needed, so that a new shell does not wait for it. No alias applies to it.
+function __epl_load {
+    [[ -z $__epl_is_loaded ]] || return 0
+    local aliases=-u tracing=off
+    if [[ -n $__epl_tracing ]]; then tracing=on; fi
+    if builtin shopt -q expand_aliases; then aliases=-s; fi
+    __epl_trace off
+    builtin shopt -u expand_aliases
+    __epl_read_the_rest 2>/dev/null && __epl_is_loaded=1
+    builtin shopt "$aliases" expand_aliases
+    __epl_trace "$tracing"
+    [[ -n $__epl_is_loaded ]]
+}
+
+function __epl_read_the_rest { builtin source /dev/stdin <<'END_OF_THE_REST'
+
+# --- Which commands are wrapped ---
+
+# tools/hook_lists.py writes the lines from here to its closing mark.
 __epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
 __epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
 __epl_launcher_code='"""Stand in for the program after which a link to this file is named, and run it under epl.
@@ -50,226 +376,211 @@ print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", f
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 os.execvp(command[0], command)
 '
-
+function __epl_rules_of_Rscript { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'-i') meaning=if-chosen ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bash { case $1 in
+    '--version'|'-i'|'--rcfile'|'--init-file'|'') meaning=bare ;;
+    '-'*'c'|'-s') meaning=if-chosen ;;
+    '-o') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bun { case $1 in
+    '--version'|'repl') meaning=bare ;;
+    'exec'|'x'|'dlx') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bundle { case $1 in
+    '--version'|'console'|'open') meaning=bare ;;
+    'exec') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bunx { case $1 in
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_coverage { case $1 in
+    '--version') meaning=bare ;;
+    'run') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_cross_env { case $1 in
+    '--adjustment'|'-n') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_deno { case $1 in
+    '--version'|'repl'|'lsp'|'') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_docker { case $1 in
+    '--version') meaning=bare ;;
+    'buildx'|'compose'|'image') meaning=subcommand ;;
+    'build') meaning=wrap ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_docker_buildx { case $1 in
+    '--version') meaning=bare ;;
+    'build') meaning=wrap ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_docker_compose { case $1 in
+    '--version') meaning=bare ;;
+    'build'|'up'|'run'|'pull'|'create'|'start') meaning=wrap ;;
+    '--env-file'|'--file'|'--profile'|'--project-name'|'-f'|'-p') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_env { case $1 in
+    'EPL_DISABLE='|'EPL_DISABLE=0') meaning=flag ;;
+    'EPL_DISABLE='*|'LD_PRELOAD='*|'DYLD_INSERT_LIBRARIES='*) meaning=bare ;;
+    '--chdir'|'--unset'|'-C'|'-u') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_git { case $1 in
+    '--version'|'status'|'diff'|'log'|'show'|'blame'|'annotate'|'grep'|'shortlog'|'describe'|'whatchanged'|'range-diff'|'rev-parse'|'rev-list'|'ls-files'|'ls-tree'|'ls-remote'|'cat-file'|'show-ref'|'for-each-ref'|'merge-base'|'check-ignore'|'check-attr'|'count-objects'|'cherry'|'help'|'version'|'name-rev') meaning=bare ;;
+    'commit'|'merge'|'rebase'|'cherry-pick'|'pull'|'push') meaning=wrap ;;
+    '--git-dir'|'--work-tree'|'-C'|'-c') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_go { case $1 in
+    '--version'|'version') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_hatch { case $1 in
+    '--version'|'shell') meaning=bare ;;
+    'run') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_java { case $1 in
+    '--version'|'') meaning=bare ;;
+    '--add-modules'|'--add-opens'|'--class-path'|'--module-path'|'--source'|'-classpath'|'-cp'|'-p') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_mix { case $1 in
+    '--version'|'repl'|'') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_node { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'--eval'|'-p'|'--print'|'-pe'|'-i'|'--interactive'|'-') meaning=if-chosen ;;
+    '--test') meaning=wrap ;;
+    '--conditions'|'--env-file'|'--experimental-loader'|'--import'|'--input-type'|'--loader'|'--max-old-space-size'|'--require'|'--tsconfig'|'-C'|'-r') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_perl { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
+    '-I'|'-M') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_php { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-r'|'-a') meaning=if-chosen ;;
+    '-c'|'-d') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_python { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-c'|'-i'|'-') meaning=if-chosen ;;
+    '--check-hash-based-pycs'|'-W'|'-X') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_rails { case $1 in
+    '--version'|'console'|'c'|'dbconsole'|'db') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_ruby { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
+    '-I'|'-r') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_sudo { case $1 in
+    '--chdir'|'--group'|'--user'|'-D'|'-g'|'-u') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_terraform { case $1 in
+    '--version'|'console'|'version') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_time { case $1 in
+    '--format'|'--output'|'-f'|'-o') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_timeout { case $1 in
+    '--kill-after'|'--signal'|'-k'|'-s') meaning=value ;;
+    '-'*|*'='*|'0'*|'1'*|'2'*|'3'*|'4'*|'5'*|'6'*|'7'*|'8'*|'9'*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_xvfb_run { case $1 in
+    '--server-args'|'--server-num'|'-n'|'-s') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_others { case $1 in
+    '--version') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
 # Set `meaning` to what a word means to a tool.
-function __epl_look_up {
-    case $1 in
-        'Rscript'|'lua') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'-i') meaning=if-chosen ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bash'|'dash'|'sh'|'zsh') case $2 in
-            '--version'|'-i'|'--rcfile'|'--init-file'|'') meaning=bare ;;
-            '-'*'c'|'-s') meaning=if-chosen ;;
-            '-o') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bun'|'npm'|'pnpm'|'yarn') case $2 in
-            '--version'|'repl') meaning=bare ;;
-            'exec'|'x'|'dlx') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bundle') case $2 in
-            '--version'|'console'|'open') meaning=bare ;;
-            'exec') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bunx'|'npx'|'uvx') case $2 in
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'coverage'|'uv') case $2 in
-            '--version') meaning=bare ;;
-            'run') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'cross-env'|'nice') case $2 in
-            '--adjustment'|'-n') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'deno') case $2 in
-            '--version'|'repl'|'lsp'|'') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'docker'|'podman') case $2 in
-            '--version') meaning=bare ;;
-            'buildx'|'compose'|'image') meaning=subcommand ;;
-            'build') meaning=wrap ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'docker-buildx'|'docker-image'|'podman-buildx'|'podman-image') case $2 in
-            '--version') meaning=bare ;;
-            'build') meaning=wrap ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'docker-compose'|'podman-compose') case $2 in
-            '--version') meaning=bare ;;
-            'build'|'up'|'run'|'pull'|'create'|'start') meaning=wrap ;;
-            '--env-file'|'--file'|'--profile'|'--project-name'|'-f'|'-p') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'env') case $2 in
-            'EPL_DISABLE='|'EPL_DISABLE=0') meaning=flag ;;
-            'EPL_DISABLE='*|'LD_PRELOAD='*|'DYLD_INSERT_LIBRARIES='*) meaning=bare ;;
-            '--chdir'|'--unset'|'-C'|'-u') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'git') case $2 in
-            '--version'|'status'|'diff'|'log'|'show'|'blame'|'annotate'|'grep'|'shortlog'|'describe'|'whatchanged'|'range-diff'|'rev-parse'|'rev-list'|'ls-files'|'ls-tree'|'ls-remote'|'cat-file'|'show-ref'|'for-each-ref'|'merge-base'|'check-ignore'|'check-attr'|'count-objects'|'cherry'|'help'|'version'|'name-rev') meaning=bare ;;
-            'commit'|'merge'|'rebase'|'cherry-pick'|'pull'|'push') meaning=wrap ;;
-            '--git-dir'|'--work-tree'|'-C'|'-c') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'go') case $2 in
-            '--version'|'version') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'hatch'|'pdm'|'pipenv'|'poetry') case $2 in
-            '--version'|'shell') meaning=bare ;;
-            'run') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'java') case $2 in
-            '--version'|'') meaning=bare ;;
-            '--add-modules'|'--add-opens'|'--class-path'|'--module-path'|'--source'|'-classpath'|'-cp'|'-p') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'mix'|'swift'|'zig') case $2 in
-            '--version'|'repl'|'') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'node'|'nodejs'|'tsx') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'--eval'|'-p'|'--print'|'-pe'|'-i'|'--interactive'|'-') meaning=if-chosen ;;
-            '--test') meaning=wrap ;;
-            '--conditions'|'--env-file'|'--experimental-loader'|'--import'|'--input-type'|'--loader'|'--max-old-space-size'|'--require'|'--tsconfig'|'-C'|'-r') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'perl') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
-            '-I'|'-M') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'php') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-r'|'-a') meaning=if-chosen ;;
-            '-c'|'-d') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'python') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-c'|'-i'|'-') meaning=if-chosen ;;
-            '--check-hash-based-pycs'|'-W'|'-X') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'rails') case $2 in
-            '--version'|'console'|'c'|'dbconsole'|'db') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'ruby') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
-            '-I'|'-r') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'sudo') case $2 in
-            '--chdir'|'--group'|'--user'|'-D'|'-g'|'-u') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'terraform'|'tofu') case $2 in
-            '--version'|'console'|'version') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'time') case $2 in
-            '--format'|'--output'|'-f'|'-o') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'timeout') case $2 in
-            '--kill-after'|'--signal'|'-k'|'-s') meaning=value ;;
-            '-'*|*'='*|'0'*|'1'*|'2'*|'3'*|'4'*|'5'*|'6'*|'7'*|'8'*|'9'*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'xvfb-run') case $2 in
-            '--server-args'|'--server-num'|'-n'|'-s') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        *) case $2 in
-            '--version') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-    esac
-}
+function __epl_look_up { case $1 in
+    'Rscript'|'lua') __epl_rules_of_Rscript "$2" ;;
+    'bash'|'dash'|'sh'|'zsh') __epl_rules_of_bash "$2" ;;
+    'bun'|'npm'|'pnpm'|'yarn') __epl_rules_of_bun "$2" ;;
+    'bundle') __epl_rules_of_bundle "$2" ;;
+    'bunx'|'npx'|'uvx') __epl_rules_of_bunx "$2" ;;
+    'coverage'|'uv') __epl_rules_of_coverage "$2" ;;
+    'cross-env'|'nice') __epl_rules_of_cross_env "$2" ;;
+    'deno') __epl_rules_of_deno "$2" ;;
+    'docker'|'podman') __epl_rules_of_docker "$2" ;;
+    'docker-buildx'|'docker-image'|'podman-buildx'|'podman-image') __epl_rules_of_docker_buildx "$2" ;;
+    'docker-compose'|'podman-compose') __epl_rules_of_docker_compose "$2" ;;
+    'env') __epl_rules_of_env "$2" ;;
+    'git') __epl_rules_of_git "$2" ;;
+    'go') __epl_rules_of_go "$2" ;;
+    'hatch'|'pdm'|'pipenv'|'poetry') __epl_rules_of_hatch "$2" ;;
+    'java') __epl_rules_of_java "$2" ;;
+    'mix'|'swift'|'zig') __epl_rules_of_mix "$2" ;;
+    'node'|'nodejs'|'tsx') __epl_rules_of_node "$2" ;;
+    'perl') __epl_rules_of_perl "$2" ;;
+    'php') __epl_rules_of_php "$2" ;;
+    'python') __epl_rules_of_python "$2" ;;
+    'rails') __epl_rules_of_rails "$2" ;;
+    'ruby') __epl_rules_of_ruby "$2" ;;
+    'sudo') __epl_rules_of_sudo "$2" ;;
+    'terraform'|'tofu') __epl_rules_of_terraform "$2" ;;
+    'time') __epl_rules_of_time "$2" ;;
+    'timeout') __epl_rules_of_timeout "$2" ;;
+    'xvfb-run') __epl_rules_of_xvfb_run "$2" ;;
+    *) __epl_rules_of_others "$2" ;;
+esac; }
 # The closing mark of tools/hook_lists.py.
-
-# An earlier hook kept a function for each name.
-if [[ -n ${__epl_wrapped-} ]]; then builtin eval "builtin unset -f epl $__epl_wrapped; __epl_wrapped=''"; fi
-
-export EPL_HOOK=bash-4
-__epl_bin=${EPL_BIN:-epl}
-# The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
-__epl_listed=" ${EPL_WRAP-$__epl_usual} " __epl_chosen=" ${EPL_WRAP-} " __epl_unwrapped=' '
-# The names that config files add, and the folder for which they were read since the last prompt.
-__epl_configured=' ' __epl_configured_in=''
-# Some systems also have these as programs, which could not do a builtin's work.
-__epl_builtins=' alias bg cd command echo fc fg getopts hash jobs kill printf pwd read test type ulimit umask unalias wait '
-# The user's own DEBUG trap, and whether it was this hook that turned on `set -T`.
-__epl_their_trap=${__epl_their_trap-} __epl_tracing=${__epl_tracing-}
-# Whether a typed line is running, and how many of its commands the trap has seen since it last wrapped one.
-__epl_running='' __epl_commands=0
-# The function that stands in for the next command; in how many of the user's functions, and in which process, that is.
-__epl_stand_in='' __epl_depth=0 __epl_process=''
-# The status before the command that the trap sees, and the functions that were traced for it to be seen.
-__epl_status=0 __epl_traced='' __epl_is_known_caller=''
-__epl_return_trap='' __epl_skips=0 __epl_is_old=''
-if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -lt 44 ]]; then __epl_is_old=1; fi
-# The count of lines run at the last prompt, even with history off, and the prompt commands with no blanks.
-__epl_prompt_count='' __epl_prompt_commands=''
-# As they were at the last prompt: the folder, the count of lines run, and history's number and last entry.
-__epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
-# Since that prompt: the wrapped commands that have ended, each as NAME:STATUS, and what __epl_history printed.
-__epl_runs='' __epl_saved=''
-# How the prompt commands share history, and which prompt commands that was found out for.
-__epl_sharing='' __epl_sharing_of=unknown
-# Whether history was off at the last prompt, and whether this shell is known to have run a hidden line.
-__epl_history_off='' __epl_has_hidden=${__epl_has_hidden-}
-# The running command as it was written, and the status of whatever ran before it.
-__epl_written='' __epl_before=''
-# The last entry of history, followed by each wrapped command that has run for it.
-__epl_shown=''
-# In PS0, this fills __epl_saved just before a line runs, and shows nothing.
-# shellcheck disable=SC2034
-__epl_empty='' __epl_saver='${__epl_empty+${__epl_empty/x/${__epl_saved:=$(__epl_history)}}}'
-
-# --- Which commands are wrapped ---
 
 # Tell whether a command is to be wrapped. `is_wrapped` in epl_run/toolchains/wrapping.py takes the same steps.
 function __epl_wraps {
@@ -305,33 +616,6 @@ function __epl_is_among {
     [[ $1 == */* ]] || return 1
     [[ $3 == *" $path "* || $3 == *" ./$path "* ]] && return 0
     [[ $3 == *' ./* '* && ($1 != /* || ($1 == "$PWD"/* && $PWD != "${HOME-}")) ]]
-}
-
-# Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
-function __epl_read_configs {
-    [[ $__epl_configured_in != "$PWD" && -z ${EPL_WRAP+set} ]] || return 0
-    local folder=$PWD
-    __epl_configured=' ' __epl_configured_in=$PWD
-    __epl_read_config "${EPL_HOME:-${XDG_CONFIG_HOME:-${HOME-}/.config}/epl}/config.toml"
-    while [[ $folder == /?* && ! -d $folder/.epl && ! -e $folder/.git ]]; do folder=${folder%/*}; done
-    __epl_read_config "$folder/.epl/config.toml"
-}
-
-# Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
-function __epl_read_config {
-    local row rows=0 is_inside='' is_last
-    [[ -f $1 && -r $1 ]] || return 0
-    while ((++rows <= 200)) && { IFS= builtin read -r -n 2000 row || [[ -n $row ]]; }; do
-        [[ $row != \[* ]] || break # a table starts
-        [[ -n $is_inside || $row == *[Ww][Rr][Aa][Pp]* ]] || continue
-        row=${row%%#*}
-        if [[ $row == *\]* ]]; then row=${row%%\]*} is_last=1; else is_last=''; fi
-        row=" ${row//[!A-Za-z0-9_.+\/@=-]/ } "
-        [[ -n $is_inside || " ${row//=/ =}" == *\ [Ww][Rr][Aa][Pp]\ *=* ]] || continue
-        is_inside=1
-        __epl_configured+=${row#*=}
-        [[ -z $is_last ]] || break
-    done <"$1"
 }
 
 # Set `words` to those of a command as it was written. Blanks inside a word become `_`; that is near enough to judge it.
@@ -397,12 +681,6 @@ function __epl_unwrap {
     done
 }
 
-# POSIX mode does not allow these names.
-if [[ ! -o posix ]]; then
-    function epl-wrap { __epl_wrap "$@"; }
-    function epl-unwrap { __epl_unwrap "$@"; }
-fi
-
 # Set EPL_SHELL_FACTS to the listed names, and the aliases and functions that may hide them. This takes subshells.
 function __epl_describe_shell {
     local name text words
@@ -424,157 +702,18 @@ function __epl_describe_shell {
     done
 }
 
-# --- Seeing each command ---
-
-# Set the DEBUG trap, unless it fires already. Any other that is there goes on running after it.
-# Only a traced function sees the trap, and only if all that called it are traced too.
-function __epl_arm {
-    local shown
-    [[ -z $__epl_return_trap ]] || return 0
-    __epl_fired=''
-    if [[ -z $__epl_fired ]]; then
-        if ((${#FUNCNAME[@]} > 2)) && [[ $__epl_traced != "${FUNCNAME[*]}" ]]; then
-            __epl_traced=${FUNCNAME[*]}
-            builtin declare -ft "${FUNCNAME[@]}" 2>/dev/null || true
-            [[ -n $__epl_is_known_caller ]] || return 0
-        fi
-        __epl_their_trap=''
-        # From bash 4.4 on, this fails just if there is a trap to print.
-        if [[ -n $__epl_is_old ]] || ! builtin trap -p DEBUG >&- 2>&-; then
-            __epl_trace on
-            shown=$(builtin trap -p DEBUG) # a subshell
-            shown=${shown#trap -- }
-            [[ -z $shown ]] || builtin eval "__epl_their_trap=${shown% DEBUG}"
-        fi
-        __epl_set_trap
-    fi
-    __epl_trace on
-}
-
-function __epl_set_trap {
-    local code='__epl_see "$?" "$__epl_return_trap" "$_"'
-    if [[ -z $__epl_is_old ]]; then
-        code='__epl_status=$? __epl_last=$_ __epl_returns=; builtin trap -p RETURN >&- || __epl_returns=1
-            __epl_see "$__epl_status" "$__epl_returns" "$__epl_last"'
-    fi
-    if [[ -n $__epl_their_trap ]]; then
-        builtin trap -- "{ $code; }"' 2>/dev/null || { __epl_give_status "$_" && : "$_"; '"$__epl_their_trap"$'\n}' DEBUG
-        return
-    elif [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -lt 51 ]]; then
-        # In an old bash any command in a trap overwrites PIPESTATUS. And the trap fires twice for `A=1 command B`,
-        # where a command in it would drop A. Only `case` is harmless.
-        code='case "$((__epl_skips ? __epl_skips-- : 0)) ${BASH_COMMAND%% *} : $BASH_COMMAND" in
-            1* | *PIPESTATUS*) ;;
-            *=*" : "*" command "*) : $((__epl_skips = 1)) "$_" ;;
-            *) '$code' ;;
-        esac'
-    fi
-    builtin trap -- "{ $code; } 2>/dev/null" DEBUG # `set -x` would show it
-}
-
-function __epl_give_status {
-    return "$__epl_status"
-}
+# --- Standing in for a command ---
 
 # What `trap` runs if it names DEBUG, so that it shows and changes the user's own trap alone.
 function __epl_trap {
     local status=0
-    builtin unset -f trap
+    __epl_remove_stand_in
     if [[ -n $__epl_their_trap ]]; then builtin trap -- "$__epl_their_trap" DEBUG; else builtin trap - DEBUG; fi
     builtin trap "$@" || status=$?
-    __epl_is_known_caller=1 __epl_arm
+    __epl_fired=''
+    [[ -n $__epl_fired ]] || __epl_is_known_caller=1 __epl_arm
+    __epl_trace on
     return "$status"
-}
-
-# `set -T` lets the trap into subshells and functions. It is on only where that can do no harm.
-function __epl_trace {
-    if [[ $1 == on && $- != *T* && -z $__epl_return_trap ]]; then
-        set -T
-        __epl_tracing=1
-    elif [[ $1 == off && -n $__epl_tracing ]]; then
-        set +T
-        __epl_tracing=''
-    fi
-}
-
-# While the user has a RETURN trap, nothing is traced, since a traced function would set it off.
-function __epl_mind_return_trap {
-    __epl_return_trap=$1
-    if [[ -n $1 ]]; then
-        __epl_trace off
-        builtin declare -f +t __epl_prompt __epl_arm __epl_trap __epl_set_trap
-    else
-        builtin declare -ft __epl_prompt __epl_arm __epl_trap __epl_set_trap
-    fi
-}
-
-# The trap. It takes `$?`, whether there is a RETURN trap, and `$_`, which it thereby keeps.
-# It fails if the user's own trap is to run now, as it would have without this one.
-function __epl_see {
-    __epl_status=$1 __epl_fired=1
-    [[ ${FUNCNAME[1]-} != __epl_* && ${FUNCNAME[1]-} != trap ]] || return 0
-    if [[ $2 != "$__epl_return_trap" ]]; then __epl_mind_return_trap "$2"; fi
-    [[ -n ${COMP_LINE+set} ]] || __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
-    [[ -z $__epl_their_trap ]] && return 0
-    [[ ${#FUNCNAME[@]}$BASH_SUBSHELL != 10 && ($- != *T* || -n $__epl_tracing) ]]
-}
-
-# Takes the number of functions that the command is in.
-function __epl_before_command {
-    local __epl_text=${BASH_COMMAND:0:1000}
-    if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
-    __epl_is_typed "$1" || return 0
-    # Looking costs time, so a long loop or a large function is left alone.
-    __epl_commands=$((__epl_commands + 1))
-    if ((__epl_commands > 1000)); then builtin trap -- "$__epl_their_trap" DEBUG; fi
-    if ((__epl_commands > ($1 > 0 ? 100 : 1000))); then
-        __epl_trace off
-        return 0
-    fi
-    case $__epl_text in
-        *[\$\<\>]\(* | *\`* | *\$-* | source\ * | .\ * | set | set\ * | shopt* | trap*) __epl_trace off ;;
-        *) if (($1 < 2)); then __epl_trace on; else __epl_trace off; fi ;;
-    esac
-    __epl_depth=$1
-    __epl_choose_stand_in
-}
-
-# Tell whether the command belongs to a typed line, and not to a startup file, the prompt or a key binding.
-function __epl_is_typed {
-    local count
-    if [[ $1$BASH_SUBSHELL == 00 ]] && __epl_is_prompt_command; then
-        __epl_count_lines
-        __epl_running='' __epl_prompt_count=$count
-        return 1
-    fi
-    [[ -z $__epl_running ]] || return 0
-    [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
-    __epl_count_lines
-    if [[ -n $count && $count != "$__epl_prompt_count" ]] || [[ -z $count && ($BASH_SUBSHELL == 0 || -t 1) ]]; then
-        __epl_running=1
-    elif [[ $- == *c* ]]; then
-        __epl_running=1
-    elif [[ $BASH_SUBSHELL != 0 ]]; then
-        builtin trap '' DEBUG # in the prompt's own subshell
-    fi
-    [[ -n $__epl_running ]]
-}
-
-# Tell whether the command is one of PROMPT_COMMAND. Blanks do not count, as bash spells the command anew.
-function __epl_is_prompt_command {
-    local text=${__epl_text// /}
-    text=${text//1>/>}
-    [[ $__epl_prompt_commands == *[\;\&\|\{]"$text"[\;\&\|]* ]] || return 1
-    # One that follows the hook's own must leave `set -T` on for the next line.
-    if [[ -n $__epl_running || ${__epl_prompt_commands#*__epl_prompt} != *"$text"* ]]; then __epl_trace off; fi
-}
-
-function __epl_keep_prompt_commands {
-    local IFS=';'
-    __epl_prompt_commands=";${PROMPT_COMMAND[*]-};"
-    __epl_prompt_commands=${__epl_prompt_commands// /}
-    __epl_prompt_commands=${__epl_prompt_commands//1>/>}
-    __epl_prompt_commands=${__epl_prompt_commands//$'\n'/;}
 }
 
 # Define the function, if any, that stands in for the command in __epl_text.
@@ -586,7 +725,7 @@ function __epl_choose_stand_in {
         if [[ $__epl_text == *RETURN* ]]; then __epl_mind_return_trap 1; fi
         [[ $__epl_depth == 0 && ($__epl_text == *DEBUG* || ${words[1]} != [!-]*) && -z $__epl_return_trap && ! -o posix ]] ||
             return 0
-        __epl_define trap __epl_trap && builtin declare -ft trap
+        __epl_define trap __epl_trap && builtin declare -ft trap __epl_trap
     elif [[ ${name##*/} == epl ]]; then
         [[ " run watch doctor " == *" ${words[first + 1]} "* ]] && __epl_define "$name" "__epl_typed_out $name"
     elif [[ ${EPL_DISABLE:-0} != 0 || $- == *x* ]]; then
@@ -604,7 +743,7 @@ function __epl_choose_stand_in {
 function __epl_is_in_place_of {
     local function=${FUNCNAME[4]-}
     [[ -n $function && -n $1 ]] || return 1
-    [[ $function == "$1"* ]] || [[ ${BASH_VERSINFO[0]} -ge 4 && "${BASH_ALIASES[$1]-} " == "$function "* ]]
+    [[ $function == "$1"* ]] || [[ $__epl_bash -ge 40 && "${BASH_ALIASES[$1]-} " == "$function "* ]]
 }
 
 function __epl_can_start {
@@ -644,7 +783,7 @@ function __epl_call {
     elif builtin declare -F -- "$1" >/dev/null || [[ $1 == time ]]; then
         __epl_prefix='command '
     fi
-    if [[ ${BASH_VERSINFO[0]} -ge 5 || $* != *'~'* ]]; then
+    if [[ $__epl_bash -ge 50 || $* != *'~'* ]]; then
         builtin printf -v __epl_words '%q ' "$@"
     else
         builtin printf -v __epl_words '%q "${@:2}"' "$1" # older versions quote a `~` wrongly
@@ -819,7 +958,7 @@ function __epl_may_be_last_entry {
 function __epl_line_holds {
     local line=$1 first=${1%% *} plain wanted
     [[ -n $2 ]] || return 1
-    if [[ ${BASH_VERSINFO[0]} -ge 4 && -n $first && -n ${BASH_ALIASES[$first]-} ]]; then
+    if [[ $__epl_bash -ge 40 && -n $first && -n ${BASH_ALIASES[$first]-} ]]; then
         line=${BASH_ALIASES[$first]}${line#"$first"}
     fi
     __epl_make_plain "$2"
@@ -908,18 +1047,20 @@ function __epl_pipeline_only_looks {
         text=${text#"${text%%[! ]*}"}
         first=${text%% *}
         [[ -n $first ]] || continue
-        if [[ ${BASH_VERSINFO[0]} -ge 4 && -n ${BASH_ALIASES[$first]-} ]]; then
+        if [[ $__epl_bash -ge 40 && -n ${BASH_ALIASES[$first]-} ]]; then
             text=${BASH_ALIASES[$first]}${text#"$first"}
             [[ $text != *[\;\&\|]* ]] || return 1
             first=${text%% *}
         fi
         second=${text#"$first "}
-        __epl_split "$text"
+        if [[ $text != *'>'* ]]; then
+            [[ " $__epl_looking " == *" $first "* ]] && continue
+            [[ $first == git && " $__epl_git_looking " == *" ${second%% *} "* ]] && continue
+        fi
         # A wrapped command has told epl of itself and of its pipeline. A bare REPL is no fix.
-        if __epl_wraps "${words[@]}" || __epl_is_repl "${words[@]}"; then return 0; fi
-        [[ $text != *'>'* ]] || return 1
-        [[ " $__epl_looking " == *" $first "* ]] && continue
-        [[ $first == git && " $__epl_git_looking " == *" ${second%% *} "* ]] || return 1
+        __epl_split "$text"
+        __epl_wraps "${words[@]}" || __epl_is_repl "${words[@]}"
+        return
     done
 }
 
@@ -953,15 +1094,6 @@ function __epl_find_sharing {
         *history\ -r*) __epl_sharing=merges ;;
         *) __epl_sharing=none ;;
     esac
-}
-
-# Set `count` to the number of lines that this shell has run. Before bash 4.4 it is empty.
-function __epl_count_lines {
-    count=''
-    if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 44 ]]; then
-        count='\#'
-        builtin eval 'count=${count@P}'
-    fi
 }
 
 # Set `number` to that of an entry of history.
@@ -1028,7 +1160,7 @@ function __epl_ended_line {
     else
         # Another terminal opened the cycle after this one's prompt, so PS0 has saved nothing.
         # A reload leaves this shell's line last, but before bash 5 `history -a` can fail to add it.
-        [[ $__epl_sharing == reloads && ${BASH_VERSINFO[0]} -ge 5 ]] || return 1
+        [[ $__epl_sharing == reloads && $__epl_bash -ge 50 ]] || return 1
         now=$(__epl_history) # a subshell
         __epl_was_added "$now" && __epl_own_line "$now"
     fi
@@ -1037,59 +1169,21 @@ function __epl_ended_line {
 # Where history is shared and a cycle is open, have PS0 save the next line. That takes a subshell.
 function __epl_prepare_saver {
     if [[ ${PS0-} == *"$__epl_saver"* ]]; then PS0=${PS0//"$__epl_saver"/}; fi
+    [[ $__epl_sharing != none || $__epl_sharing_of != "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" ]] || return 0
     [[ -n $count ]] && builtin shopt -q promptvars && __epl_open_cycle "$PWD" || return 0
     __epl_find_sharing
     if [[ $__epl_sharing != none ]]; then PS0=${PS0-}$__epl_saver; fi
 }
 
-# An older bash-preexec, loaded after epl, would take epl's element of PROMPT_COMMAND for the user's next command.
-function __epl_join_preexec {
-    local index
-    [[ ${PROMPT_COMMAND[0]-} == *__bp_interactive_mode* ]] || return 0
-    for index in "${!PROMPT_COMMAND[@]}"; do
-        [[ ${PROMPT_COMMAND[index]} == __epl_prompt ]] || continue
-        builtin unset 'PROMPT_COMMAND[index]'
-        precmd_functions+=(__epl_prompt)
-        __bp_interactive_mode
-    done
+# Tell whether the trap saw one plain command that only looks. That spares most lines the reading of history.
+function __epl_only_looked {
+    local name=${__epl_latest%% *} rest=${__epl_latest#* }
+    [[ $__epl_commands == 1 && -z $__epl_runs && $__epl_latest != *[\>\(\`]* && $name != cd ]] || return 1
+    [[ $__epl_bash -ge 51 ]] || return 1 # an older one must read history to count it
+    [[ " $__epl_looking " == *" $name "* || ($name == git && " $__epl_git_looking " == *" ${rest%% *} "*) ]]
 }
 
-# --- The prompt ---
-
-function __epl_prompt {
-    local status=$?
-    __epl_trace off
-    __epl_at_prompt "$status"
-    __epl_arm
-    return "$status"
-}
-
-# Takes the status of the line that has ended.
-function __epl_at_prompt {
-    local status=$1 count='' number='' entry='' __epl_line
-    __epl_prompted=1 __epl_running='' __epl_commands=0
-    if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
-    __epl_join_preexec
-    if [[ ${EPL_DISABLE:-0} == 0 && -o history ]]; then
-        __epl_count_lines
-        # After a hidden `set -o history`, the last entry is an older line.
-        [[ -n $__epl_history_off ]] || __epl_after_line "$status"
-        __epl_number_of "$entry"
-        # Before bash 5.1, a prompt command sees no true HISTCMD.
-        if [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 51 && -n ${HISTCMD-} ]]; then number=$((HISTCMD - 1)); fi
-    fi
-    if [[ -n $__epl_history_off || ${entry#*[0-9][ *] } == ' '* ]]; then __epl_has_hidden=1; fi
-    if [[ -o history ]]; then __epl_history_off=''; else __epl_history_off=1; fi
-    __epl_prepare_saver
-    __epl_folder=$PWD __epl_count=$count __epl_number=$number __epl_entry=$entry __epl_runs='' __epl_saved=''
-    __epl_written='' __epl_before='' __epl_configured_in=''
-    __epl_count_lines
-    __epl_prompt_count=$count
-    __epl_keep_prompt_commands
-}
-
-# Look up or note the line that ended with this status. Set `entry` to history's last, if it is read.
-function __epl_after_line {
+function __epl_note_line {
     if [[ $1 == 126 || $1 == 127 ]]; then
         entry=$(HISTTIMEFORMAT='' builtin history 1) # a subshell
         if __epl_line_ran "$1" && __epl_own_line "${__epl_saved:-$(__epl_history)}"; then __epl_tell missing "$1"; fi
@@ -1124,7 +1218,7 @@ function __epl_tell {
 function __epl_with_line {
     local status=$1 name aliases=''
     shift
-    if [[ ${BASH_VERSINFO[0]} -ge 4 ]]; then
+    if [[ $__epl_bash -ge 40 ]]; then
         for name in "${!BASH_ALIASES[@]}"; do
             if [[ $__epl_line == *"$name"* ]]; then aliases+=$name=${BASH_ALIASES[$name]}$'\n'; fi
         done
@@ -1137,6 +1231,8 @@ function __epl_with_line {
     local -x EPL_LINE_WRAPPED=$__epl_listed$__epl_configured EPL_LINE_CHOSEN=$__epl_chosen$__epl_configured
     "$@"
 }
+
+# --- Completion ---
 
 function __epl_complete {
     local index word
@@ -1157,7 +1253,10 @@ function __epl_complete {
     done < <(EPL_LINE=${COMP_WORDS[*]:1:COMP_CWORD} command "$__epl_bin" hook complete "$COMP_CWORD" 2>/dev/null)
 }
 
-builtin complete -o default -F __epl_complete epl
+END_OF_THE_REST
+}
+
+builtin complete -o default -F __epl_load_and_complete epl
 # A hidden line may have opened this shell, whose own lines are judged afresh.
 if [[ -n ${EPL_HIDDEN-}${EPL_SHOWN_NAMES+set} ]]; then __epl_has_hidden=1; fi
 builtin unset EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS "${!EPL_LINE@}"
@@ -1172,7 +1271,7 @@ elif [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     # It calls the hook from these, which must not hide the trap.
     builtin declare -ft __bp_install __bp_precmd_invoke_cmd __bp_invoke_precmd_functions 2>/dev/null || true
     __epl_is_known_caller=1
-elif [[ ${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} -ge 51 ]]; then
+elif [[ $__epl_bash -ge 51 ]]; then
     # Each element gets the user's $? and PIPESTATUS afresh, and a later assignment replaces only the first.
     PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
     PROMPT_COMMAND+=(__epl_prompt)

@@ -6,9 +6,202 @@
 
 if [[ -o interactive ]]; then
 
-# tools/hook_lists.py writes the lines from here to its closing mark.
+# tools/hook_lists.py writes these three lines.
+__epl_git_wrapped='cherry-pick commit merge pull push rebase'
 __epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
 __epl_launchers='cross-env env nice sudo time timeout xvfb-run'
+
+# An earlier hook kept a function for each name.
+if [[ -n ${__epl_wrapped-} ]]; then
+    builtin unfunction -- $__epl_wrapped 2>/dev/null
+    builtin unset __epl_wrapped
+fi
+
+export EPL_HOOK=zsh-4
+typeset -g __epl_bin=${EPL_BIN:-epl}
+# The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
+typeset -g __epl_listed=" ${EPL_WRAP-$__epl_usual} " __epl_chosen=" ${EPL_WRAP-} " __epl_unwrapped=' '
+# The names that config files add, and the folder for which they were read since the last prompt.
+typeset -g __epl_configured=' ' __epl_configured_in=
+# What has been changed for the running line: entries of the table of commands, functions, and aliases for paths.
+typeset -ga __epl_hashed __epl_defined __epl_aliased
+# The text of each function in which nothing was found to wrap.
+typeset -gA __epl_plain_functions
+# The Python that was last seen to start.
+typeset -g __epl_sound_python=
+typeset -g __epl_is_loaded=
+# The line that is running, as typed and with aliases expanded, and the folder in which it was entered.
+typeset -g __epl_line= __epl_expanded= __epl_folder=
+# The wrapped commands of that line that have ended, each as NAME:STATUS, or `?` if the shell cannot know.
+typeset -g __epl_runs=
+# Whether a hidden line has run, in this shell or in the one that opened it.
+typeset -g __epl_has_hidden=${__epl_has_hidden-}${EPL_HIDDEN-}${EPL_SHOWN_NAMES+1}
+typeset -ga precmd_functions preexec_functions
+
+# --- Before and after each line ---
+
+function __epl_preexec {
+    [[ -z ${__epl_aliased-} ]] || __epl_remove_aliases
+    __epl_line=${1:-${3-}} __epl_expanded=${3-} __epl_folder=$PWD __epl_runs=
+    # These are exported so that they reach an `epl run` that is typed out, too.
+    if __epl_is_hidden "$__epl_line"; then
+        __epl_line= __epl_expanded= __epl_has_hidden=1
+        export EPL_HIDDEN=1
+    elif [[ -n $__epl_has_hidden ]]; then
+        __epl_export_shown_names
+    fi
+    if __epl_may_matter "${3-}"; then __epl_load && __epl_wrap_line "${3-}"; fi
+    return 0
+}
+
+# Tell whether a line needs a closer look. One command does not, if it has a plain name that is not listed.
+function __epl_may_matter {
+    builtin emulate -L zsh
+    local name=${1%% *} rest=${1#* }
+    [[ $1 != *[\;\&\|$'\n']* && $name != *[^A-Za-z-]* && -z ${functions[$name]+set} ]] || return 0
+    __epl_read_configs
+    if [[ $name == git && $rest == [a-z]* && $__epl_chosen$__epl_configured != *' git '* ]]; then
+        [[ " $__epl_git_wrapped " == *" ${rest%% *} "* ]]
+    else
+        [[ " epl noglob nocorrect $__epl_launchers$__epl_listed$__epl_configured" == *" $name "* ]]
+    fi
+}
+
+# Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
+function __epl_read_configs {
+    [[ $__epl_configured_in != $PWD && -z ${EPL_WRAP+set} ]] || return 0
+    local folder=$PWD own=${EPL_HOME:-${XDG_CONFIG_HOME:-$HOME/.config}/epl}/config.toml
+    __epl_configured=' ' __epl_configured_in=$PWD
+    [[ ! -f $own ]] || __epl_read_config $own
+    while [[ $folder == /?* && ! -d $folder/.epl && ! -e $folder/.git ]]; do folder=${folder%/*}; done
+    [[ ! -f $folder/.epl/config.toml ]] || __epl_read_config $folder/.epl/config.toml
+}
+
+# Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
+function __epl_read_config {
+    local row is_inside=
+    local -a small=($1(N-.rL-100001))
+    (($#small)) || return 0
+    for row in "${(@)${(@f)$(<$1)}[1,200]}"; do
+        [[ $row != \[* ]] || break # a table starts
+        [[ -n $is_inside || $row == *[Ww][Rr][Aa][Pp]* ]] || continue
+        row=" ${${${row[1,2000]}%%\#*}//[^]A-Za-z0-9_.+\/@=-]/ } "
+        [[ -n $is_inside || ${row//=/ =} == *\ [Ww][Rr][Aa][Pp]\ *=* ]] || continue
+        is_inside=1 row=${row#*=}
+        __epl_configured+="${row%%]*} "
+        [[ $row != *]* ]] || break
+    done
+}
+
+# This runs as a line is entered, before zsh parses it.
+function __epl_line_finish {
+    # A path can be a command only as the first word, or after a variable, a keyword or an operator.
+    if [[ (${BUFFER%% *} == *[/=\(\{]* || $BUFFER == (time\ *|*[\;\&\|$'\n']*)/*) && $CONTEXT == (start|cont) && ${EPL_DISABLE:-0} == 0 && -o aliases ]]; then
+        ! __epl_is_hidden "$PREBUFFER$BUFFER" && __epl_load && __epl_alias_paths
+    fi
+    [[ -z ${__epl_follows_a_widget-} ]] || builtin zle __epl_their_line_finish -- "$@"
+    return 0
+}
+
+# The usual way to add such a hook takes milliseconds to load, so it serves only if it is in use already.
+function __epl_hook_line_finish {
+    builtin zmodload zsh/zle
+    if builtin typeset +f add-zle-hook-widget >/dev/null; then
+        add-zle-hook-widget line-finish __epl_line_finish
+        return
+    fi
+    if builtin zle -A zle-line-finish __epl_their_line_finish 2>/dev/null; then typeset -g __epl_follows_a_widget=1; fi
+    builtin zle -N zle-line-finish __epl_line_finish
+}
+
+# Tell whether a line starts with a space, or history was told to leave it out. This needs the user's own options.
+function __epl_is_hidden {
+    [[ $1 == ' '* ]] && return 0
+    [[ -n ${HISTORY_IGNORE-} && $1 == ${~HISTORY_IGNORE} ]] && return 0
+    [[ -o hist_ignore_space ]] && __epl_uses_hiding_alias "$1"
+}
+
+# Tell whether a command of a line is an alias whose text starts with a space.
+function __epl_uses_hiding_alias {
+    builtin emulate -L zsh
+    local word starts_command=1
+    for word in ${(z)1}; do
+        ((starts_command)) && [[ ${aliases[$word]-} == ' '* ]] && return 0
+        case $word in
+            (';' | '&'(|'&'|'|'|'!') | '|'(|'|'|'&') | '(' | '{') starts_command=1 ;;
+            ('!' | if | then | elif | else | while | until | do | time | *=*) ;;
+            (*) starts_command=0 ;;
+        esac
+    done
+    return 1
+}
+
+# Name the variables that the running line assigns. A hidden line may have set any other, so epl stores no other value.
+function __epl_export_shown_names {
+    builtin emulate -L zsh
+    local -a assignments
+    assignments=(${(M)${(z)__epl_expanded}:#*=*})
+    export EPL_SHOWN_NAMES="${(j: :)${(@)assignments%%=*}}"
+}
+
+function __epl_prompt {
+    local code=$?
+    builtin emulate -L zsh
+    builtin unset EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS
+    [[ -z $__epl_aliased ]] || __epl_remove_aliases
+    if [[ ${EPL_DISABLE:-0} == 0 && -n $__epl_line ]]; then __epl_after_line $code; fi
+    __epl_line= __epl_configured_in=
+    # No other hook should run once the line's names are wrapped.
+    preexec_functions=(${preexec_functions:#__epl_preexec} __epl_preexec)
+    if [[ -z ${__epl_has_widget-} && -o zle ]]; then
+        typeset -g __epl_has_widget=1
+        __epl_hook_line_finish
+    fi
+    # compinit often comes later in .zshrc than this file.
+    if [[ -z ${__epl_completing-} ]] && builtin typeset -f compdef >/dev/null; then
+        typeset -g __epl_completing=1
+        compdef __epl_load_and_complete epl
+    fi
+    return 0
+}
+
+# Look up or note the line that ended with this status.
+function __epl_after_line {
+    if (($1 == 126 || $1 == 127)); then
+        __epl_load && __epl_tell missing $1
+    elif (($1 == 0)) && __epl_open_cycle $__epl_folder $PWD && __epl_load && ! __epl_only_looks $__epl_expanded; then
+        __epl_tell note 0
+    fi
+}
+
+# Tell whether a cycle is open in the project around one of these folders.
+function __epl_open_cycle {
+    local file root folder
+    for file in ${EPL_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/epl}/cycles/*/root(N); do
+        { IFS= builtin read -r root <$file } 2>/dev/null || continue
+        for folder; do
+            [[ ${folder:A}/ == ${root%/}/* ]] && return 0
+        done
+    done
+    return 1
+}
+
+function epl-wrap { __epl_load && __epl_wrap "$@" }
+function epl-unwrap { __epl_load && __epl_unwrap "$@" }
+function __epl_load_and_complete { __epl_load && __epl_complete "$@" }
+
+# The rest is parsed when it is first needed, so that a new shell does not wait for it. No alias applies to it.
+function __epl_load {
+    [[ -z $__epl_is_loaded ]] || return 0
+    builtin emulate -L zsh -o no_aliases
+    __epl_read_the_rest 2>/dev/null && __epl_is_loaded=1
+}
+
+function __epl_read_the_rest { builtin source /dev/stdin <<'END_OF_THE_REST'
+
+# --- Which commands are wrapped ---
+
+# tools/hook_lists.py writes the lines from here to its closing mark.
 __epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
 __epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
 __epl_launcher_code='"""Stand in for the program after which a link to this file is named, and run it under epl.
@@ -49,213 +242,211 @@ print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", f
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 os.execvp(command[0], command)
 '
-
+function __epl_rules_of_Rscript { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'-i') meaning=if-chosen ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bash { case $1 in
+    '--version'|'-i'|'--rcfile'|'--init-file'|'') meaning=bare ;;
+    '-'*'c'|'-s') meaning=if-chosen ;;
+    '-o') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bun { case $1 in
+    '--version'|'repl') meaning=bare ;;
+    'exec'|'x'|'dlx') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bundle { case $1 in
+    '--version'|'console'|'open') meaning=bare ;;
+    'exec') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_bunx { case $1 in
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_coverage { case $1 in
+    '--version') meaning=bare ;;
+    'run') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_cross_env { case $1 in
+    '--adjustment'|'-n') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_deno { case $1 in
+    '--version'|'repl'|'lsp'|'') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_docker { case $1 in
+    '--version') meaning=bare ;;
+    'buildx'|'compose'|'image') meaning=subcommand ;;
+    'build') meaning=wrap ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_docker_buildx { case $1 in
+    '--version') meaning=bare ;;
+    'build') meaning=wrap ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_docker_compose { case $1 in
+    '--version') meaning=bare ;;
+    'build'|'up'|'run'|'pull'|'create'|'start') meaning=wrap ;;
+    '--env-file'|'--file'|'--profile'|'--project-name'|'-f'|'-p') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_env { case $1 in
+    'EPL_DISABLE='|'EPL_DISABLE=0') meaning=flag ;;
+    'EPL_DISABLE='*|'LD_PRELOAD='*|'DYLD_INSERT_LIBRARIES='*) meaning=bare ;;
+    '--chdir'|'--unset'|'-C'|'-u') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_git { case $1 in
+    '--version'|'status'|'diff'|'log'|'show'|'blame'|'annotate'|'grep'|'shortlog'|'describe'|'whatchanged'|'range-diff'|'rev-parse'|'rev-list'|'ls-files'|'ls-tree'|'ls-remote'|'cat-file'|'show-ref'|'for-each-ref'|'merge-base'|'check-ignore'|'check-attr'|'count-objects'|'cherry'|'help'|'version'|'name-rev') meaning=bare ;;
+    'commit'|'merge'|'rebase'|'cherry-pick'|'pull'|'push') meaning=wrap ;;
+    '--git-dir'|'--work-tree'|'-C'|'-c') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=if-chosen ;;
+esac; }
+function __epl_rules_of_go { case $1 in
+    '--version'|'version') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_hatch { case $1 in
+    '--version'|'shell') meaning=bare ;;
+    'run') meaning=launch ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_java { case $1 in
+    '--version'|'') meaning=bare ;;
+    '--add-modules'|'--add-opens'|'--class-path'|'--module-path'|'--source'|'-classpath'|'-cp'|'-p') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_mix { case $1 in
+    '--version'|'repl'|'') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_node { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'--eval'|'-p'|'--print'|'-pe'|'-i'|'--interactive'|'-') meaning=if-chosen ;;
+    '--test') meaning=wrap ;;
+    '--conditions'|'--env-file'|'--experimental-loader'|'--import'|'--input-type'|'--loader'|'--max-old-space-size'|'--require'|'--tsconfig'|'-C'|'-r') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_perl { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
+    '-I'|'-M') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_php { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-r'|'-a') meaning=if-chosen ;;
+    '-c'|'-d') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_python { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-c'|'-i'|'-') meaning=if-chosen ;;
+    '--check-hash-based-pycs'|'-W'|'-X') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_rails { case $1 in
+    '--version'|'console'|'c'|'dbconsole'|'db') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_ruby { case $1 in
+    '--version'|'') meaning=bare ;;
+    '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
+    '-I'|'-r') meaning=value ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_sudo { case $1 in
+    '--chdir'|'--group'|'--user'|'-D'|'-g'|'-u') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_terraform { case $1 in
+    '--version'|'console'|'version') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
+function __epl_rules_of_time { case $1 in
+    '--format'|'--output'|'-f'|'-o') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_timeout { case $1 in
+    '--kill-after'|'--signal'|'-k'|'-s') meaning=value ;;
+    '-'*|*'='*|'0'*|'1'*|'2'*|'3'*|'4'*|'5'*|'6'*|'7'*|'8'*|'9'*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_xvfb_run { case $1 in
+    '--server-args'|'--server-num'|'-n'|'-s') meaning=value ;;
+    '-'*|*'='*) meaning=flag ;;
+    *) meaning=program ;;
+esac; }
+function __epl_rules_of_others { case $1 in
+    '--version') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
 # Set `meaning` to what a word means to a tool.
-function __epl_look_up {
-    case $1 in
-        'Rscript'|'lua') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'-i') meaning=if-chosen ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bash'|'dash'|'sh'|'zsh') case $2 in
-            '--version'|'-i'|'--rcfile'|'--init-file'|'') meaning=bare ;;
-            '-'*'c'|'-s') meaning=if-chosen ;;
-            '-o') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bun'|'npm'|'pnpm'|'yarn') case $2 in
-            '--version'|'repl') meaning=bare ;;
-            'exec'|'x'|'dlx') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bundle') case $2 in
-            '--version'|'console'|'open') meaning=bare ;;
-            'exec') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'bunx'|'npx'|'uvx') case $2 in
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'coverage'|'uv') case $2 in
-            '--version') meaning=bare ;;
-            'run') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'cross-env'|'nice') case $2 in
-            '--adjustment'|'-n') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'deno') case $2 in
-            '--version'|'repl'|'lsp'|'') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'docker'|'podman') case $2 in
-            '--version') meaning=bare ;;
-            'buildx'|'compose'|'image') meaning=subcommand ;;
-            'build') meaning=wrap ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'docker-buildx'|'docker-image'|'podman-buildx'|'podman-image') case $2 in
-            '--version') meaning=bare ;;
-            'build') meaning=wrap ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'docker-compose'|'podman-compose') case $2 in
-            '--version') meaning=bare ;;
-            'build'|'up'|'run'|'pull'|'create'|'start') meaning=wrap ;;
-            '--env-file'|'--file'|'--profile'|'--project-name'|'-f'|'-p') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'env') case $2 in
-            'EPL_DISABLE='|'EPL_DISABLE=0') meaning=flag ;;
-            'EPL_DISABLE='*|'LD_PRELOAD='*|'DYLD_INSERT_LIBRARIES='*) meaning=bare ;;
-            '--chdir'|'--unset'|'-C'|'-u') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'git') case $2 in
-            '--version'|'status'|'diff'|'log'|'show'|'blame'|'annotate'|'grep'|'shortlog'|'describe'|'whatchanged'|'range-diff'|'rev-parse'|'rev-list'|'ls-files'|'ls-tree'|'ls-remote'|'cat-file'|'show-ref'|'for-each-ref'|'merge-base'|'check-ignore'|'check-attr'|'count-objects'|'cherry'|'help'|'version'|'name-rev') meaning=bare ;;
-            'commit'|'merge'|'rebase'|'cherry-pick'|'pull'|'push') meaning=wrap ;;
-            '--git-dir'|'--work-tree'|'-C'|'-c') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=if-chosen ;;
-        esac ;;
-        'go') case $2 in
-            '--version'|'version') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'hatch'|'pdm'|'pipenv'|'poetry') case $2 in
-            '--version'|'shell') meaning=bare ;;
-            'run') meaning=launch ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'java') case $2 in
-            '--version'|'') meaning=bare ;;
-            '--add-modules'|'--add-opens'|'--class-path'|'--module-path'|'--source'|'-classpath'|'-cp'|'-p') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'mix'|'swift'|'zig') case $2 in
-            '--version'|'repl'|'') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'node'|'nodejs'|'tsx') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'--eval'|'-p'|'--print'|'-pe'|'-i'|'--interactive'|'-') meaning=if-chosen ;;
-            '--test') meaning=wrap ;;
-            '--conditions'|'--env-file'|'--experimental-loader'|'--import'|'--input-type'|'--loader'|'--max-old-space-size'|'--require'|'--tsconfig'|'-C'|'-r') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'perl') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
-            '-I'|'-M') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'php') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-r'|'-a') meaning=if-chosen ;;
-            '-c'|'-d') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'python') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-c'|'-i'|'-') meaning=if-chosen ;;
-            '--check-hash-based-pycs'|'-W'|'-X') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'rails') case $2 in
-            '--version'|'console'|'c'|'dbconsole'|'db') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'ruby') case $2 in
-            '--version'|'') meaning=bare ;;
-            '-e'|'-E'|'-'*'le'|'-'*'ne'|'-'*'pe'|'-'*'ie') meaning=if-chosen ;;
-            '-I'|'-r') meaning=value ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'sudo') case $2 in
-            '--chdir'|'--group'|'--user'|'-D'|'-g'|'-u') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'terraform'|'tofu') case $2 in
-            '--version'|'console'|'version') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-        'time') case $2 in
-            '--format'|'--output'|'-f'|'-o') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'timeout') case $2 in
-            '--kill-after'|'--signal'|'-k'|'-s') meaning=value ;;
-            '-'*|*'='*|'0'*|'1'*|'2'*|'3'*|'4'*|'5'*|'6'*|'7'*|'8'*|'9'*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        'xvfb-run') case $2 in
-            '--server-args'|'--server-num'|'-n'|'-s') meaning=value ;;
-            '-'*|*'='*) meaning=flag ;;
-            *) meaning=program ;;
-        esac ;;
-        *) case $2 in
-            '--version') meaning=bare ;;
-            '-'*) meaning=flag ;;
-            *) meaning=wrap ;;
-        esac ;;
-    esac
-}
+function __epl_look_up { case $1 in
+    'Rscript'|'lua') __epl_rules_of_Rscript "$2" ;;
+    'bash'|'dash'|'sh'|'zsh') __epl_rules_of_bash "$2" ;;
+    'bun'|'npm'|'pnpm'|'yarn') __epl_rules_of_bun "$2" ;;
+    'bundle') __epl_rules_of_bundle "$2" ;;
+    'bunx'|'npx'|'uvx') __epl_rules_of_bunx "$2" ;;
+    'coverage'|'uv') __epl_rules_of_coverage "$2" ;;
+    'cross-env'|'nice') __epl_rules_of_cross_env "$2" ;;
+    'deno') __epl_rules_of_deno "$2" ;;
+    'docker'|'podman') __epl_rules_of_docker "$2" ;;
+    'docker-buildx'|'docker-image'|'podman-buildx'|'podman-image') __epl_rules_of_docker_buildx "$2" ;;
+    'docker-compose'|'podman-compose') __epl_rules_of_docker_compose "$2" ;;
+    'env') __epl_rules_of_env "$2" ;;
+    'git') __epl_rules_of_git "$2" ;;
+    'go') __epl_rules_of_go "$2" ;;
+    'hatch'|'pdm'|'pipenv'|'poetry') __epl_rules_of_hatch "$2" ;;
+    'java') __epl_rules_of_java "$2" ;;
+    'mix'|'swift'|'zig') __epl_rules_of_mix "$2" ;;
+    'node'|'nodejs'|'tsx') __epl_rules_of_node "$2" ;;
+    'perl') __epl_rules_of_perl "$2" ;;
+    'php') __epl_rules_of_php "$2" ;;
+    'python') __epl_rules_of_python "$2" ;;
+    'rails') __epl_rules_of_rails "$2" ;;
+    'ruby') __epl_rules_of_ruby "$2" ;;
+    'sudo') __epl_rules_of_sudo "$2" ;;
+    'terraform'|'tofu') __epl_rules_of_terraform "$2" ;;
+    'time') __epl_rules_of_time "$2" ;;
+    'timeout') __epl_rules_of_timeout "$2" ;;
+    'xvfb-run') __epl_rules_of_xvfb_run "$2" ;;
+    *) __epl_rules_of_others "$2" ;;
+esac; }
 # The closing mark of tools/hook_lists.py.
-
-# An earlier hook kept a function for each name.
-if [[ -n ${__epl_wrapped-} ]]; then
-    builtin unfunction -- $__epl_wrapped 2>/dev/null
-    builtin unset __epl_wrapped
-fi
-
-export EPL_HOOK=zsh-4
-typeset -g __epl_bin=${EPL_BIN:-epl}
-# The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
-typeset -g __epl_listed=" ${EPL_WRAP-$__epl_usual} " __epl_chosen=" ${EPL_WRAP-} " __epl_unwrapped=' '
-# The names that config files add, and the folder for which they were read since the last prompt.
-typeset -g __epl_configured=' ' __epl_configured_in=
-# What has been changed for the running line: entries of the table of commands, functions, and aliases for paths.
-typeset -ga __epl_hashed __epl_defined __epl_aliased
-# The text of each function in which nothing was found to wrap.
-typeset -gA __epl_plain_functions
-# The Python that was last seen to start.
-typeset -g __epl_sound_python=
-# The line that is running, as typed and with aliases expanded, and the folder in which it was entered.
-typeset -g __epl_line= __epl_expanded= __epl_folder=
-# The wrapped commands of that line that have ended, each as NAME:STATUS, or `?` if the shell cannot know.
-typeset -g __epl_runs=
-# Whether a hidden line has run, in this shell or in the one that opened it.
-typeset -g __epl_has_hidden=${__epl_has_hidden-}${EPL_HIDDEN-}${EPL_SHOWN_NAMES+1}
-typeset -ga precmd_functions preexec_functions
-
-# --- Which commands are wrapped ---
 
 # Tell whether a command is to be wrapped. `is_wrapped` in epl_run/toolchains/wrapping.py takes the same steps.
 function __epl_wraps {
@@ -293,37 +484,11 @@ function __epl_is_among {
     [[ $3 == *' ./* '* && ($1 != /* || ($1 == $PWD/* && $PWD != $HOME)) ]]
 }
 
-# Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
-function __epl_read_configs {
-    [[ $__epl_configured_in != $PWD && -z ${EPL_WRAP+set} ]] || return 0
-    local folder=$PWD
-    __epl_configured=' ' __epl_configured_in=$PWD
-    __epl_read_config ${EPL_HOME:-${XDG_CONFIG_HOME:-$HOME/.config}/epl}/config.toml
-    while [[ $folder == /?* && ! -d $folder/.epl && ! -e $folder/.git ]]; do folder=${folder%/*}; done
-    __epl_read_config $folder/.epl/config.toml
-}
-
-# Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
-function __epl_read_config {
-    local row is_inside=
-    local -a small=($1(N-.rL-100001))
-    (($#small)) || return 0
-    for row in "${(@)${(@f)$(<$1)}[1,200]}"; do
-        [[ $row != \[* ]] || break # a table starts
-        [[ -n $is_inside || $row == *[Ww][Rr][Aa][Pp]* ]] || continue
-        row=" ${${${row[1,2000]}%%\#*}//[^]A-Za-z0-9_.+\/@=-]/ } "
-        [[ -n $is_inside || ${row//=/ =} == *\ [Ww][Rr][Aa][Pp]\ *=* ]] || continue
-        is_inside=1 row=${row#*=}
-        __epl_configured+="${row%%]*} "
-        [[ $row != *]* ]] || break
-    done
-}
-
 function __epl_is_a_name {
     [[ -n $1 && $1 != -* && $1 != *[^[:alnum:]_.+/@-]* ]] && ((!$+builtins[$1]))
 }
 
-function epl-wrap {
+function __epl_wrap {
     builtin emulate -L zsh
     local name word code=0
     for name; do
@@ -342,7 +507,7 @@ function epl-wrap {
     return $code
 }
 
-function epl-unwrap {
+function __epl_unwrap {
     builtin emulate -L zsh
     local name
     for name; do
@@ -506,9 +671,7 @@ function __epl_can_start {
 # --- Wrapping a line, and undoing it ---
 
 # zsh looks up no path in its table. So before the line is parsed, a path that is to be wrapped gets `env` in front.
-function __epl_line_finish {
-    [[ $BUFFER == */* && $CONTEXT == (start|cont) && ${EPL_DISABLE:-0} == 0 && -o aliases ]] || return 0
-    __epl_is_hidden "$PREBUFFER$BUFFER" && return 0
+function __epl_alias_paths {
     builtin emulate -L zsh
     local name needs_functions= launchers
     local -aU programs behind_functions in_background
@@ -525,7 +688,7 @@ function __epl_line_finish {
 
 function __epl_remove_aliases {
     builtin emulate -L zsh
-    ((${#__epl_aliased} == 0)) || builtin unalias -- "${__epl_aliased[@]}" 2>/dev/null || true
+    builtin unalias -- $__epl_aliased 2>/dev/null
     __epl_aliased=()
 }
 
@@ -699,18 +862,6 @@ function __epl_shares_its_line {
     (($#funcstack == 4)) && [[ $__epl_line == *[\;\&\|\<\>=$'\n']* ]] && __epl_open_cycle $PWD
 }
 
-# Tell whether a cycle is open in the project around one of these folders.
-function __epl_open_cycle {
-    local file root folder
-    for file in ${EPL_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/epl}/cycles/*/root(N); do
-        { IFS= builtin read -r root <$file } 2>/dev/null || continue
-        for folder; do
-            [[ ${folder:A}/ == ${root%/}/* ]] && return 0
-        done
-    done
-    return 1
-}
-
 # Tell whether a line surely has nothing to note. epl judges every other line.
 function __epl_only_looks {
     local word
@@ -734,15 +885,18 @@ function __epl_pipeline_only_looks {
             words+=($word)
             continue
         fi
-        (($#words)) || continue
-        # A wrapped command has told epl of itself and of its pipeline. A bare REPL is no fix.
-        if __epl_wraps "${(@Q)words}" || __epl_is_repl "${(@Q)words}"; then return 0; fi
-        __epl_writes_a_file $words && return 1
-        if [[ " $__epl_looking " != *" $words[1] "* ]]; then
-            [[ $words[1] == git && " $__epl_git_looking " == *" $words[2] "* ]] || return 1
+        if (($#words)) && ! __epl_command_only_looks $words; then
+            # A wrapped command has told epl of itself and of its pipeline. A bare REPL is no fix.
+            __epl_wraps "${(@Q)words}" || __epl_is_repl "${(@Q)words}"
+            return
         fi
         words=()
     done
+}
+
+function __epl_command_only_looks {
+    __epl_writes_a_file "$@" && return 1
+    [[ " $__epl_looking " == *" $1 "* || ($1 == git && " $__epl_git_looking " == *" ${2-} "*) ]]
 }
 
 # Tell whether a command is an interpreter with nothing but flags.
@@ -757,83 +911,6 @@ function __epl_writes_a_file {
         previous=$word
     done
     return 1
-}
-
-# --- Before and after each line ---
-
-function __epl_preexec {
-    __epl_remove_aliases
-    __epl_line=${1:-${3-}} __epl_expanded=${3-} __epl_folder=$PWD __epl_runs=
-    # These are exported so that they reach an `epl run` that is typed out, too.
-    if __epl_is_hidden "$__epl_line"; then
-        __epl_line= __epl_expanded= __epl_has_hidden=1
-        export EPL_HIDDEN=1
-    elif [[ -n $__epl_has_hidden ]]; then
-        __epl_export_shown_names
-    fi
-    __epl_wrap_line "${3-}"
-}
-
-# Tell whether a line starts with a space, or history was told to leave it out. This needs the user's own options.
-function __epl_is_hidden {
-    [[ $1 == ' '* ]] && return 0
-    [[ -n ${HISTORY_IGNORE-} && $1 == ${~HISTORY_IGNORE} ]] && return 0
-    [[ -o hist_ignore_space ]] && __epl_uses_hiding_alias "$1"
-}
-
-# Tell whether a command of a line is an alias whose text starts with a space.
-function __epl_uses_hiding_alias {
-    builtin emulate -L zsh
-    local word starts_command=1
-    for word in ${(z)1}; do
-        ((starts_command)) && [[ ${aliases[$word]-} == ' '* ]] && return 0
-        case $word in
-            (';' | '&'(|'&'|'|'|'!') | '|'(|'|'|'&') | '(' | '{') starts_command=1 ;;
-            ('!' | if | then | elif | else | while | until | do | time | *=*) ;;
-            (*) starts_command=0 ;;
-        esac
-    done
-    return 1
-}
-
-# Name the variables that the running line assigns. A hidden line may have set any other, so epl stores no other value.
-function __epl_export_shown_names {
-    builtin emulate -L zsh
-    local -a assignments
-    assignments=(${(M)${(z)__epl_expanded}:#*=*})
-    export EPL_SHOWN_NAMES="${(j: :)${(@)assignments%%=*}}"
-}
-
-function __epl_prompt {
-    local code=$?
-    builtin emulate -L zsh
-    builtin unset EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS
-    __epl_remove_aliases
-    if [[ ${EPL_DISABLE:-0} == 0 && -n $__epl_line ]]; then __epl_after_line $code; fi
-    __epl_line= __epl_configured_in=
-    # No other hook should run once the line's names are wrapped.
-    preexec_functions=(${preexec_functions:#__epl_preexec} __epl_preexec)
-    if [[ -z ${__epl_prompted-} && -o zle ]]; then
-        builtin zmodload zsh/zle
-        builtin autoload -Uz add-zle-hook-widget
-        add-zle-hook-widget line-finish __epl_line_finish 2>/dev/null
-    fi
-    typeset -g __epl_prompted=1
-    # compinit often comes later in .zshrc than this file.
-    if [[ -z ${__epl_completing-} ]] && builtin typeset -f compdef >/dev/null; then
-        typeset -g __epl_completing=1
-        compdef __epl_complete epl
-    fi
-    return 0
-}
-
-# Look up or note the line that ended with this status.
-function __epl_after_line {
-    if (($1 == 126 || $1 == 127)); then
-        __epl_tell missing $1
-    elif (($1 == 0)) && __epl_open_cycle $__epl_folder $PWD && ! __epl_only_looks $__epl_expanded; then
-        __epl_tell note 0
-    fi
 }
 
 function __epl_tell {
@@ -861,6 +938,8 @@ function __epl_export_line {
     export EPL_LINE_ALIASES=$used
 }
 
+# --- Completion ---
+
 function __epl_complete {
     local -a found
     local split=${words[(ie)--]}
@@ -874,9 +953,12 @@ function __epl_complete {
     fi
 }
 
+END_OF_THE_REST
+}
+
 builtin unset -m 'EPL_LINE*' EPL_SHELL_FACTS
 # `zsh -ic COMMANDS` calls no hook.
-if [[ -n ${ZSH_EXECUTION_STRING-} ]]; then __epl_wrap_line "$ZSH_EXECUTION_STRING" with-functions; fi
+if [[ -n ${ZSH_EXECUTION_STRING-} ]]; then __epl_load && __epl_wrap_line "$ZSH_EXECUTION_STRING" with-functions; fi
 if [[ "${precmd_functions[*]-}" != *__epl_prompt* ]]; then
     precmd_functions+=(__epl_prompt)
     preexec_functions+=(__epl_preexec)

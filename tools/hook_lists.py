@@ -7,11 +7,12 @@ import re
 import shlex
 from pathlib import Path
 
-from epl_run.toolchains import hook_lists, wrapping
+from epl_run.toolchains import hook_lists, tools, wrapping
 from epl_run.toolchains.wrapping import Rule
 
 FOLDER = Path(__file__).parent.parent / "shell"
 SCRIPTS = sorted(FOLDER.glob("epl.*sh"))
+FIRST_LISTS = ("__epl_usual", "__epl_launchers", "__epl_git_wrapped")
 OPENING = "# tools/hook_lists.py writes the lines from here to its closing mark.\n"
 CLOSING = "# The closing mark of tools/hook_lists.py.\n"
 
@@ -22,13 +23,14 @@ def with_current_lists(script: str, shell: str) -> str:
     if not closing:
         raise SystemExit(f"the {shell} hook has lost a mark of tools/hook_lists.py")
     lines = _fish_lines() if shell == "fish" else _bash_and_zsh_lines()
-    return before + opening + "\n".join(lines) + "\n" + closing + after
+    return _with_first_lists(before) + opening + "\n".join(lines) + "\n" + closing + after
 
 
 def _lists() -> dict[str, list[str]]:
     lists = {
         "__epl_usual": [*hook_lists.wrapped_by_default(), wrapping.OWN_EXECUTABLES],
         "__epl_launchers": wrapping.launchers(),
+        "__epl_git_wrapped": tools.tool_of("git").wrapped_with,
         "__epl_looking": hook_lists.always_looking(),
         "__epl_git_looking": hook_lists.git_looking(),
     }
@@ -40,18 +42,33 @@ def _rules_by_tools() -> dict[tuple[str, ...], tuple[Rule, ...]]:
     tools_of: dict[tuple[Rule, ...], list[str]] = {}
     for tool, rules in wrapping.rules().items():
         tools_of.setdefault(tuple(rules), []).append(tool)
-    return {tuple(tools): rules for rules, tools in tools_of.items()}
+    return {tuple(names): rules for rules, names in tools_of.items()}
+
+
+def _with_first_lists(script: str) -> str:
+    """bash and zsh need some of the lists at once, and the rest only later."""
+    for variable in FIRST_LISTS:
+        script = re.sub(rf"(?m)^{variable}=.*$", _assignment(variable), script)
+    return script
+
+
+def _assignment(variable: str) -> str:
+    return f"{variable}={shlex.quote(' '.join(_lists()[variable]))}"
 
 
 def _bash_and_zsh_lines() -> list[str]:
-    lines = [f"{variable}={shlex.quote(' '.join(names))}" for variable, names in _lists().items()]
+    """Each set of rules is a function of its own, since bash copies the whole of a function to call it."""
+    lines = [_assignment(variable) for variable in _lists() if variable not in FIRST_LISTS]
     lines.append(f"__epl_launcher_code={shlex.quote((FOLDER / 'launcher.py').read_text())}")
-    lines += ["", "# Set `meaning` to what a word means to a tool.", "function __epl_look_up {", "    case $1 in"]
-    for tools, rules in _rules_by_tools().items():
-        lines.append(f"        {_alternatives(tools)}) case $2 in")
-        lines += [f"            {_alternatives(rule.words)}) meaning={rule.meaning} ;;" for rule in rules]
-        lines.append("        esac ;;")
-    return [*lines, "    esac", "}"]
+    branches = []
+    for names, rules in _rules_by_tools().items():
+        function = "__epl_rules_of_" + names[0].replace("*", "others").replace("-", "_")
+        branches.append(f'    {_alternatives(names)}) {function} "$2" ;;')
+        lines.append(f"function {function} {{ case $1 in")
+        lines += [f"    {_alternatives(rule.words)}) meaning={rule.meaning} ;;" for rule in rules]
+        lines.append("esac; }")
+    lines += ["# Set `meaning` to what a word means to a tool.", "function __epl_look_up { case $1 in"]
+    return [*lines, *branches, "esac; }"]
 
 
 def _alternatives(patterns: tuple[str, ...]) -> str:
@@ -64,8 +81,8 @@ def _fish_lines() -> list[str]:
     lines = [f"set -g {variable} {_fish_words(names)}" for variable, names in _lists().items()]
     lines += ["", "# Set __epl_meaning to what a word means to a tool.", "function __epl_look_up -a tool word"]
     lines.append('    switch "$tool"')
-    for tools, rules in _rules_by_tools().items():
-        lines += [f"        case {_fish_words(tools)}", '            switch "$word"']
+    for names, rules in _rules_by_tools().items():
+        lines += [f"        case {_fish_words(names)}", '            switch "$word"']
         for rule in rules:
             lines.append(f"                case {_fish_words(rule.words)}; set -g __epl_meaning {rule.meaning}")
         lines.append("            end")

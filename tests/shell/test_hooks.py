@@ -131,7 +131,7 @@ def test_a_missing_command_gets_its_known_fix_and_a_typo_nothing(project, start)
     assert (shell.enter(""), shell.enter("echo $?")) == ("", "127")
     assert "Run `chmod" in shell.enter("./build.sh")
     assert "err-" not in shell.enter("gti status")
-    assert project.ask("status") == []
+    assert [cycle["command"] for cycle in project.ask("status")] == [["./build.sh"]]
 
 
 @pytest.mark.parametrize(
@@ -250,8 +250,11 @@ def test_install_asks_adds_once_refreshes_and_uninstalls(sandbox, shell):
     assert (rc.is_symlink(), rc.read_text(), copy.exists()) == (True, "alias a=b\n", False)
 
 
-def test_shellcheck():
-    scripts = [REPOSITORY / "shell/epl.bash", REPOSITORY / ".ci/run"]
+def test_shellcheck(tmp_path):
+    # What the hook parses later is a here-document, which shellcheck would pass over.
+    hook = (REPOSITORY / "shell/epl.bash").read_text()
+    (tmp_path / "epl.bash").write_text(re.sub(r"builtin source /dev/stdin <<'\w+'|END_OF_THE_REST", "", hook))
+    scripts = [tmp_path / "epl.bash", REPOSITORY / ".ci/run"]
     done = subprocess.run(
         [shutil.which("shellcheck") or "shellcheck", *scripts], capture_output=True, text=True, check=False
     )

@@ -31,7 +31,7 @@ def answers(request, project):
     def ask(commands, before=":", after=":"):
         kind = os.path.basename(request.param)
         asking = "".join(f"if __epl_wraps {command}; then echo yes; else echo no; fi\n" for command in commands)
-        project.write({"../asking": f"{before}\n. {REPOSITORY}/shell/epl.{kind}\n{after}\n{asking}"})
+        project.write({"../asking": f"{before}\n. {REPOSITORY}/shell/epl.{kind}\n__epl_load\n{after}\n{asking}"})
         said = project.sh(f"{request.param} -ic '. ../asking' </dev/null")
         return dict(zip(commands, [word == "yes" for word in said.split()], strict=True))
 
