@@ -40,7 +40,8 @@ def is_before_bash(program, version):
 
 
 def plain(text):
-    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|\r", "", text).strip()
+    """Drop escapes, and the sign of life that epl draws and erases on a busy machine."""
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]|\r|epl: working, \d+ s\x08+", "", text).strip()
 
 
 def counting_epl(sandbox):
