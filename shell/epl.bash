@@ -33,6 +33,8 @@ __epl_stand_in='' __epl_depth=0 __epl_process=''
 __epl_status=0 __epl_return_trap='' __epl_skips=0
 # Whether the trap fired just before this prompt; the callers that were traced to read it, and whether any needs that.
 __epl_is_armed='' __epl_traced='' __epl_is_known_caller=''
+# Whether `set -x` is off only while the hook's prompt command runs.
+__epl_was_xtrace=''
 # The version of bash, as in 52, and whether the rest of this file has been parsed.
 __epl_bash=${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} __epl_is_loaded=''
 # The count of lines run at the last prompt, even with history off, and the prompt commands with no blanks.
@@ -68,8 +70,8 @@ function __epl_arm {
     __epl_their_trap=''
     # From bash 4.4 on, this fails just if there is a trap to print.
     if [[ $__epl_bash -lt 44 ]] || ! builtin trap -p DEBUG >&- 2>&-; then
-        __epl_trace on
-        shown=$(builtin trap -p DEBUG) # a subshell
+        if [[ $__epl_bash -lt 44 ]]; then __epl_trace on; fi
+        shown=$({ builtin trap -p DEBUG >&3; } 3>&1 >/dev/null) # a subshell, in which that trap may print
         shown=${shown#trap -- }
         [[ -z $shown ]] || builtin eval "__epl_their_trap=${shown% DEBUG}"
     fi
@@ -134,9 +136,11 @@ function __epl_see {
         builtin declare -f +t __epl_prompt
         __epl_trace off
         __epl_is_armed=1
+        if [[ $- == *x* ]]; then __epl_was_xtrace=1 && set +x; fi
     elif [[ -z ${COMP_LINE+set} ]]; then
         __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
     fi
+    [[ $- != *a* ]] || builtin export -n "${!__epl_@}" # `set -a` has exported them
     [[ -z $__epl_their_trap ]] && return 0
     [[ ${#FUNCNAME[@]}$BASH_SUBSHELL != 10 && ($- != *T* || -n $__epl_tracing) ]]
 }
@@ -148,8 +152,8 @@ function __epl_before_command {
     __epl_is_typed "$1" || return 0
     # Looking costs time, so a long loop or a large function is left alone.
     __epl_commands=$((__epl_commands + 1))
-    if ((__epl_commands > 1000)); then builtin trap -- "$__epl_their_trap" DEBUG; fi
-    if ((__epl_commands > ($1 > 0 ? 100 : 1000))); then
+    if ((__epl_commands > 300)); then builtin trap -- "$__epl_their_trap" DEBUG; fi
+    if ((__epl_commands > ($1 > 0 ? 100 : 300))); then
         __epl_trace off
         return 0
     fi
@@ -171,6 +175,7 @@ function __epl_is_typed {
     fi
     [[ -z $__epl_running ]] || return 0
     [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
+    [[ $__epl_bash -lt 53 || ${PS0-}${PS1-} != *'${'[\ \|]*"${__epl_text%% *}"[\ \;]* ]] || return 1 # it runs in this shell
     __epl_count_lines
     if [[ -n $count && $count != "$__epl_prompt_count" ]] || [[ -z $count && ($BASH_SUBSHELL == 0 || -t 1) ]]; then
         __epl_running=1
@@ -212,6 +217,7 @@ function __epl_count_lines {
 # Tell from the first words of the command whether it needs a closer look.
 function __epl_may_matter {
     local name=${__epl_text%% *} rest=${__epl_text#* }
+    [[ $name != [\[\(:]* && ($name != *=* || $rest != "$name") ]] || return 1 # a test, a sum or an assignment
     [[ $name != *[!A-Za-z-]* ]] || return 0
     __epl_read_configs
     if [[ $name == git && $rest == [a-z]* && $__epl_chosen$__epl_configured != *' git '* ]]; then
@@ -253,6 +259,10 @@ function __epl_read_config {
 function __epl_prompt {
     __epl_at_prompt "$?"
     [[ -n $__epl_fired ]] || __epl_arm
+    [[ $- != *a* ]] || builtin export -n "${!__epl_@}"
+    # Only a prompt command in the same string needs the status, which would set off `set -e` or an ERR trap.
+    [[ ${PROMPT_COMMAND[0]-} == *__epl_prompt* ]] || __epl_line_status=0
+    [[ -z $__epl_was_xtrace ]] || { __epl_was_xtrace='' && set -x; }
     return "$__epl_line_status"
 }
 
@@ -320,12 +330,14 @@ function __epl_load_and_complete {
 # The rest is parsed when it is first needed, so that a new shell does not wait for it. No alias applies to it.
 function __epl_load {
     [[ -z $__epl_is_loaded ]] || return 0
-    local aliases=-u tracing=off
+    local aliases=-u tracing=off options=$-
     if [[ -n $__epl_tracing ]]; then tracing=on; fi
     if builtin shopt -q expand_aliases; then aliases=-s; fi
     __epl_trace off
     builtin shopt -u expand_aliases
+    set +a
     __epl_read_the_rest 2>/dev/null && __epl_is_loaded=1
+    [[ $options != *a* ]] || set -a
     builtin shopt "$aliases" expand_aliases
     __epl_trace "$tracing"
     [[ -n $__epl_is_loaded ]]
@@ -370,11 +382,11 @@ except BaseException:
 
 if marker := os.environ.pop("EPL_PENDING"):
     os.unlink(marker)
-for name in [name for name in os.environ if name.startswith("EPL_LINE")]:
+for name in [name for name in os.environ if name.startswith(("EPL_LINE", "EPL_SCRIPT_SHELL"))]:
     del os.environ[name]
 print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", file=sys.stderr, flush=True)
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-os.execvp(command[0], command)
+os.execv("/usr/bin/env", ["env", *command])  # it runs a script with no `#!` too, and names what is missing
 '
 function __epl_rules_of_Rscript { case $1 in
     '--version'|'') meaning=bare ;;
@@ -723,8 +735,7 @@ function __epl_choose_stand_in {
     name=${words[first]}
     if [[ $name == trap ]]; then
         if [[ $__epl_text == *RETURN* ]]; then __epl_mind_return_trap 1; fi
-        [[ $__epl_depth == 0 && ($__epl_text == *DEBUG* || ${words[1]} != [!-]*) && -z $__epl_return_trap && ! -o posix ]] ||
-            return 0
+        [[ $__epl_depth == 0 && $__epl_text == *DEBUG* && -z $__epl_return_trap && ! -o posix ]] || return 0
         __epl_define trap __epl_trap && builtin declare -ft trap __epl_trap
     elif [[ ${name##*/} == epl ]]; then
         [[ " run watch doctor " == *" ${words[first + 1]} "* ]] && __epl_define "$name" "__epl_typed_out $name"
@@ -735,7 +746,8 @@ function __epl_choose_stand_in {
     elif __epl_wraps "${words[@]:0:${#words[@]}-1}" && __epl_is_a_name "$name"; then
         # A program that cannot start is left to the shell, which has its own words for that.
         [[ $__epl_text == *PATH=* ]] || __epl_can_start "$name" || return 0
-        [[ $__epl_text != *"command -v $name"* ]] && __epl_define "$name" "__epl_run $name"
+        [[ $__epl_text != *[\(\`]*[[:space:]]-[vp]" $name"* ]] || return 0 # as in `$(command -v gcc)`
+        __epl_define "$name" "__epl_run $name"
     fi
 }
 
@@ -766,6 +778,7 @@ function __epl_remove_stand_in {
 }
 
 # --- Running a wrapped command ---
+# The locals here have a prefix, or they would hide a variable that the command is to get.
 
 function __epl_find {
     if [[ $__epl_bin == */* ]]; then
@@ -777,7 +790,7 @@ function __epl_find {
 
 # Run a program, spelled out so that `jobs` shows its words. In bash 3.2, `set -e` would end the shell even before `||`.
 function __epl_call {
-    local options=$- status=0 __epl_words='' __epl_aliases=-u __epl_prefix=''
+    local __epl_options=$- __epl_code=0 __epl_words='' __epl_aliases=-u __epl_prefix=''
     if __epl_is_own_job; then
         __epl_prefix='exec '
     elif builtin declare -F -- "$1" >/dev/null || [[ $1 == time ]]; then
@@ -790,10 +803,11 @@ function __epl_call {
     fi
     if builtin shopt -q expand_aliases; then __epl_aliases=-s; fi
     builtin shopt -u expand_aliases
+    [[ $- != *a* ]] || builtin export -n "${!__epl_@}"
     set +e
-    builtin eval "builtin shopt $__epl_aliases expand_aliases; $__epl_prefix$__epl_words || status=\$?"
-    [[ $options != *e* ]] || set -e
-    return "$status"
+    builtin eval "builtin shopt $__epl_aliases expand_aliases; $__epl_prefix$__epl_words || __epl_code=\$?"
+    [[ $__epl_options != *e* ]] || set -e
+    return "$__epl_code"
 }
 
 # Tell whether this process was forked to run the command in the background. `$!` must then be the command.
@@ -802,18 +816,18 @@ function __epl_is_own_job {
 }
 
 function __epl_run {
-    local status=0 __epl_in_stand_in=1
+    local __epl_code=0 __epl_in_stand_in=1
     __epl_remove_stand_in
-    __epl_launch "$@" || status=$?
-    __epl_runs="$__epl_runs $1:$status"
+    __epl_launch "$@" || __epl_code=$?
+    __epl_runs="$__epl_runs $1:$__epl_code"
     # A failure may have opened a cycle, and by the next prompt history may hold other terminals' lines.
-    if [[ $status != 0 && -z $__epl_saved ]] && __epl_open_cycle "$PWD"; then __epl_saved=$(__epl_history); fi
+    if [[ $__epl_code != 0 && -z $__epl_saved ]] && __epl_open_cycle "$PWD"; then __epl_saved=$(__epl_history); fi
     __epl_trace on
-    return "$status"
+    return "$__epl_code"
 }
 
 function __epl_launch {
-    local pending='' options=$- status=0 __epl_line __epl_seen __epl_launchers_folder __epl_python
+    local __epl_pending='' __epl_options=$- __epl_code=0 __epl_line __epl_seen __epl_launchers_folder __epl_python
     # Only now are the words expanded, and the variables in front of them set.
     if [[ ${EPL_DISABLE:-0} != 0 ]] || ! __epl_wraps "$@" || ! __epl_can_start "$1" || ! __epl_find; then
         __epl_call "$@"
@@ -832,32 +846,32 @@ function __epl_launch {
     __epl_prepare_launcher "$1" || __epl_launchers_folder=''
     if ! __epl_is_own_job; then
         # epl removes this file as it starts the command. If it is still there, epl is broken.
-        pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
+        __epl_pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
         set -C
-        { builtin true >"$pending"; } 2>/dev/null || pending=''
-        [[ $options == *C* ]] || set +C
+        { builtin true >"$__epl_pending"; } 2>/dev/null || __epl_pending=''
+        [[ $__epl_options == *C* ]] || set +C
     elif [[ -z $__epl_launchers_folder ]] || ! "$__epl_python" -S -c '' </dev/null >/dev/null 2>&1; then
         __epl_call "$@" # nothing would be left to run it, if epl were broken
     fi
     if __epl_shares_its_line; then
-        __epl_with_line "$__epl_before" __epl_start "$pending" "$@" || status=$?
+        __epl_with_line "$__epl_before" __epl_start "$__epl_pending" "$@" || __epl_code=$?
     else
-        __epl_start "$pending" "$@" || status=$?
+        __epl_start "$__epl_pending" "$@" || __epl_code=$?
     fi
-    if [[ -n $pending && -O $pending ]]; then
-        (command rm -f -- "$pending") # in a pipeline, bash 3.2 would let it replace this process
-        [[ $status -lt 128 || $status == 134 ]] || return "$status" # Python aborts if it lacks a library
+    if [[ -n $__epl_pending && -O $__epl_pending ]]; then
+        (command rm -f -- "$__epl_pending") # in a pipeline, bash 3.2 would let it replace this process
+        [[ $__epl_code -lt 128 || $__epl_code == 134 ]] || return "$__epl_code" # Python aborts if it lacks a library
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
         builtin unset EPL_SHOWN_NAMES
         __epl_call "$@"
         return
     fi
-    return "$status"
+    return "$__epl_code"
 }
 
 # Takes the pending file, and then the command.
 function __epl_start {
-    local -x EPL_PENDING=$1
+    local -x EPL_PENDING=$1 EPL_SCRIPT_SHELL=$BASH # bash itself runs a script that has no `#!`
     shift
     if [[ -z $__epl_launchers_folder ]]; then
         __epl_call "$__epl_bin" run -- "$@"
@@ -933,7 +947,8 @@ function __epl_is_hidden {
     if ! __epl_was_added "$__epl_seen"; then
         # History also leaves out a line that repeats the last, and bash does not say which reason it had.
         __epl_may_be_last_entry "$last" || return 0
-        [[ $__epl_shown == *"$mark"* ]] || __epl_line_holds "$entry" "$written" || return 0
+        [[ $__epl_shown == *"$mark"* ]] || __epl_line_holds "$entry" "$written" ||
+            __epl_is_new_here_document "$last" "$written" || return 0
     fi
     # A loop may run thousands of commands.
     if [[ $__epl_shown != *"$mark"* && ${#__epl_shown} -lt 8000 ]]; then __epl_shown+=$mark; fi
@@ -952,6 +967,13 @@ function __epl_may_be_last_entry {
     [[ ${HISTCONTROL-} == *dups* || ${HISTCONTROL-} == *ignoreboth* || ${HISTIGNORE-} == *'&'* ]] && return 0
     __epl_number_of "$1"
     [[ $number != "$__epl_number" ]]
+}
+
+# Tell whether an entry is new since the prompt, and holds a command up to its here-document.
+function __epl_is_new_here_document {
+    local number start=${2%%<<*}
+    __epl_number_of "$1"
+    [[ $2 == *'<<'* && -n $__epl_number && $number != "$__epl_number" && $1 == *"${start% }"*'<<'* ]]
 }
 
 # Tell whether a line holds a command, whole. The command is as bash prints it, with its alias expanded.
@@ -1216,18 +1238,18 @@ function __epl_tell {
 # Takes the latest status, and then the function that starts epl, with its arguments.
 # The line goes in the environment, where other users cannot list it.
 function __epl_with_line {
-    local status=$1 name aliases=''
+    local __epl_code=$1 __epl_name __epl_used=''
     shift
     if [[ $__epl_bash -ge 40 ]]; then
-        for name in "${!BASH_ALIASES[@]}"; do
-            if [[ $__epl_line == *"$name"* ]]; then aliases+=$name=${BASH_ALIASES[$name]}$'\n'; fi
+        for __epl_name in "${!BASH_ALIASES[@]}"; do
+            if [[ $__epl_line == *"$__epl_name"* ]]; then __epl_used+=$__epl_name=${BASH_ALIASES[$__epl_name]}$'\n'; fi
         done
     fi
     # A variable that is too long would keep epl from starting.
     [[ ${#__epl_line} -lt 8000 ]] || __epl_line=''
     # Not in front of the command, where `jobs` would list them.
-    local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$status
-    local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_ALIASES=$aliases
+    local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$__epl_code
+    local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_ALIASES=$__epl_used
     local -x EPL_LINE_WRAPPED=$__epl_listed$__epl_configured EPL_LINE_CHOSEN=$__epl_chosen$__epl_configured
     "$@"
 }
@@ -1277,7 +1299,7 @@ elif [[ $__epl_bash -ge 51 ]]; then
     PROMPT_COMMAND+=(__epl_prompt)
 else
     # shellcheck disable=SC2178,SC2128
-    PROMPT_COMMAND=__epl_prompt${PROMPT_COMMAND:+$'\n'$PROMPT_COMMAND}
+    PROMPT_COMMAND='__epl_prompt && :'${PROMPT_COMMAND:+$'\n'$PROMPT_COMMAND}
 fi
 
 fi

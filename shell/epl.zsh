@@ -41,6 +41,7 @@ typeset -ga precmd_functions preexec_functions
 # --- Before and after each line ---
 
 function __epl_preexec {
+    { builtin setopt local_options no_xtrace no_all_export no_warn_nested_var } 2>/dev/null
     [[ -z ${__epl_aliased-} ]] || __epl_remove_aliases
     __epl_line=${1:-${3-}} __epl_expanded=${3-} __epl_folder=$PWD __epl_runs=
     # These are exported so that they reach an `epl run` that is typed out, too.
@@ -95,6 +96,7 @@ function __epl_read_config {
 
 # This runs as a line is entered, before zsh parses it.
 function __epl_line_finish {
+    { builtin setopt local_options no_xtrace } 2>/dev/null
     # A path can be a command only as the first word, or after a variable, a keyword or an operator.
     if [[ (${BUFFER%% *} == *[/=\(\{]* || $BUFFER == (time\ *|*[\;\&\|$'\n']*)/*) && $CONTEXT == (start|cont) && ${EPL_DISABLE:-0} == 0 && -o aliases ]]; then
         ! __epl_is_hidden "$PREBUFFER$BUFFER" && __epl_load && __epl_alias_paths
@@ -145,8 +147,7 @@ function __epl_export_shown_names {
 }
 
 function __epl_prompt {
-    local code=$?
-    builtin emulate -L zsh
+    { local code=$? && builtin emulate -L zsh -o no_xtrace } 2>/dev/null
     builtin unset EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS
     [[ -z $__epl_aliased ]] || __epl_remove_aliases
     if [[ ${EPL_DISABLE:-0} == 0 && -n $__epl_line ]]; then __epl_after_line $code; fi
@@ -236,11 +237,11 @@ except BaseException:
 
 if marker := os.environ.pop("EPL_PENDING"):
     os.unlink(marker)
-for name in [name for name in os.environ if name.startswith("EPL_LINE")]:
+for name in [name for name in os.environ if name.startswith(("EPL_LINE", "EPL_SCRIPT_SHELL"))]:
     del os.environ[name]
 print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", file=sys.stderr, flush=True)
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-os.execvp(command[0], command)
+os.execv("/usr/bin/env", ["env", *command])  # it runs a script with no `#!` too, and names what is missing
 '
 function __epl_rules_of_Rscript { case $1 in
     '--version'|'') meaning=bare ;;
@@ -541,6 +542,11 @@ function __epl_describe_shell {
 function __epl_plan {
     local text=$1 others=' ' name path_may_change= follows_a_step= is_first=1 caller= depth=0
     __epl_plan_commands $1
+    # A sourced file, a function or a hook would find the table's entries too, even if it comes later.
+    [[ -z $path_may_change ]] || needs_functions=1
+    for name in ${=others//[^[:alnum:]_.:-]/ }; do
+        [[ -z ${functions[$name]+set} || $name == epl-(un|)wrap ]] || needs_functions=1
+    done
     for name in $programs; do
         # Where a line also asks where a program is, the answer comes first.
         if [[ $text == *(which|whence|where|type|'command -'[vV])' '(-?' '|)$name(|[^[:alnum:]]*) ]]; then
@@ -616,7 +622,7 @@ function __epl_add_program {
         [[ $1 == */* ]] || needs_functions=1
     fi
     programs+=($1)
-    [[ -z $path_may_change$caller && " $settings" != *' '(PATH|PYTHONHOME)=* ]] || needs_functions=1
+    [[ " $settings" != *' '(PATH|PYTHONHOME)=* ]] || needs_functions=1
     # Only a function can tell epl how the steps around it ended, which decides what is noted.
     if [[ $operator == '||' ]] || { [[ -n $follows_a_step ]] && __epl_open_cycle $PWD }; then needs_functions=1; fi
     if [[ $operator == '&'(|'|'|'!') ]]; then in_background+=($1); fi
@@ -680,7 +686,7 @@ function __epl_alias_paths {
     programs=(${(M)programs:#*/*})
     (($#programs)) && [[ -z $needs_functions ]] && __epl_prepare_launchers env || return 0
     for name in ${programs:|__epl_aliased}; do
-        (($+aliases[$name])) && continue
+        (($+aliases[$name] || $+saliases[${name:e}])) && continue
         builtin alias -- "$name=env $name"
         __epl_aliased+=($name)
     done
@@ -725,8 +731,7 @@ function __epl_wrap_line {
 }
 
 function __epl_unwrap_line {
-    local code=$? name
-    builtin emulate -L zsh
+    { local code=$? name && builtin emulate -L zsh -o no_xtrace } 2>/dev/null
     for name in $__epl_defined; do
         if [[ ${functions[$name]-} == *__epl_run* ]]; then builtin unfunction -- $name; fi
     done
@@ -787,9 +792,10 @@ function __epl_write_launcher {
 }
 
 # --- Running a command from a function ---
+# The locals here have a prefix, or they would hide a variable that the command is to get.
 
 function __epl_run {
-    local before=$? code=0
+    local __epl_before=$? __epl_code=0
     builtin emulate -L zsh
     if [[ $1 == env && ${2-} == */* && $2 != (-*|*=*) ]]; then shift; fi
     if ! __epl_can_start $1; then
@@ -798,11 +804,11 @@ function __epl_run {
         command "$@"
     else
         # `&& true` keeps a ZERR trap quiet. So would `|| code=$?`, but it turns the status of Ctrl-C or Ctrl-Z into 1.
-        __epl_launch $before "$@" && builtin true
-        code=$?
+        __epl_launch $__epl_before "$@" && builtin true
+        __epl_code=$?
         # epl expects no record of a command in a pipeline, as all but the last run in subshells.
-        [[ -p /dev/stdin ]] || __epl_runs+=" $1:$code"
-        return $code
+        [[ -p /dev/stdin ]] || __epl_runs+=" $1:$__epl_code"
+        return $__epl_code
     fi
 }
 
@@ -829,29 +835,29 @@ function __epl_refuse {
 
 # Takes the status of whatever ran last, and then the command.
 function __epl_launch {
-    local before=$1 pending code=0
+    local __epl_before=$1 __epl_pending __epl_code=0
     shift
     # epl removes this file as it starts the command. If it is still there, epl is broken.
-    pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
+    __epl_pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
     builtin setopt local_options no_clobber
-    { builtin true >$pending } 2>/dev/null || pending=
+    { builtin true >$__epl_pending } 2>/dev/null || __epl_pending=
     # zsh names no signal that ends a command in a function, so epl is asked to.
-    local -x EPL_PENDING=$pending EPL_NAME_SIGNAL=zsh
+    local -x EPL_PENDING=$__epl_pending EPL_NAME_SIGNAL=zsh
     if __epl_shares_its_line; then
-        __epl_with_line $before run -- "$@" && builtin true
+        __epl_with_line $__epl_before run -- "$@" && builtin true
     else
         command $__epl_bin run -- "$@" && builtin true
     fi
-    code=$?
-    if [[ -n $pending && -O $pending ]]; then
-        command rm -f -- $pending
-        ((code < 128 || code == 134)) || return $code # Python aborts if it lacks a library
+    __epl_code=$?
+    if [[ -n $__epl_pending && -O $__epl_pending ]]; then
+        command rm -f -- $__epl_pending
+        ((__epl_code < 128 || __epl_code == 134)) || return $__epl_code # Python aborts if it lacks a library
         builtin print -ru2 -- "epl: could not start, so $1 runs without it; reinstall epl"
         builtin unset EPL_PENDING EPL_NAME_SIGNAL
         command "$@"
         return
     fi
-    return $code
+    return $__epl_code
 }
 
 # --- Noting what may be a fix ---

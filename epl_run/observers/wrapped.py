@@ -23,13 +23,13 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
     environment = launch.original_environment()
     environment.pop(b"EPL_SHOWN_NAMES", None)  # the shell hook's word to epl, not to the command
     silent_shell = environment.pop(b"EPL_NAME_SIGNAL", None)
-    os.environ.pop("EPL_PENDING", None)
+    is_from_the_hook = os.environ.pop("EPL_PENDING", None) is not None
     # The shell hook runs the command itself if this file is still there, so it goes at the last moment.
     if marker := environment.pop(b"EPL_PENDING", None):
         os.unlink(marker)
     is_disabled = os.environ.get("EPL_DISABLE", "") not in ("", "0")
     has_nothing_to_record = _is_nested() or is_on_hidden_line()
-    if is_disabled or (has_nothing_to_record and not options.tty):
+    if is_disabled or (is_from_the_hook and _opens_a_shell(argv)) or (has_nothing_to_record and not options.tty):
         launch.become(argv, environment)
     launch.plug_closed_streams()
     if options.no_color:
@@ -47,6 +47,16 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
         with suppress(OSError, ValueError, AttributeError):
             sys.stderr.flush()
         launch.end_as(1 if job.status is None else job.status)
+
+
+def _opens_a_shell(argv: list[str]) -> bool:
+    """Under epl, a shell that a script opens for the person would have no job control."""
+    may_be_a_shell_script = "/" in argv[0] or argv[0].endswith("sh")
+    if not may_be_a_shell_script:
+        return False
+    from epl_run.toolchains import shell_scripts
+
+    return shell_scripts.opens_a_shell(argv)
 
 
 def _take_handed_line() -> HandedLine | None:

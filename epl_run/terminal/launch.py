@@ -113,6 +113,8 @@ def undo_python_signals() -> None:
 def become(argv: list[str], environment: dict[bytes, bytes]) -> NoReturn:
     """Replace this process with the command, or exit as a shell does when it cannot."""
     undo_python_signals()
+    environment = dict(environment)
+    script_shell = os.fsdecode(environment.pop(b"EPL_SCRIPT_SHELL", b"/bin/sh"))  # the bash hook names its own
     name = argv[0]
     is_path = "/" in name
     status = NOT_FOUND
@@ -127,7 +129,7 @@ def become(argv: list[str], environment: dict[bytes, bytes]) -> NoReturn:
             os.execve(path, argv, environment)
         except OSError as error:
             if error.errno == errno.ENOEXEC and _is_text(path):  # a script without a shebang
-                os.execve("/bin/sh", ["sh", path, *argv[1:]], environment)
+                os.execve(script_shell, [os.path.basename(script_shell), path, *argv[1:]], environment)
             status, reason = _explain_failed_exec(path, error)
 
     with suppress(OSError):

@@ -197,3 +197,78 @@ def test_zshs_options_change_nothing(project, options):
 def test_a_hook_that_changes_the_path_at_cd_ends_no_recording(project):
     shell = started("zsh", project, before="chpwd() { PATH=$PATH:/none }")
     assert shell.enter("cd bin && make") == "recorded"
+
+
+def test_the_hooks_own_variables_hide_none_of_the_commands(start):
+    shell = start()
+    shell.enter("pytest")
+    settings = ["before=1", "code=2", "name=3", "options=4", "pending=5"]
+    assert set(settings) <= set(shell.enter(f"{' '.join(settings)} cmake || true").splitlines())
+
+
+def test_allexport_exports_nothing_of_the_hook(start):
+    shell = start()
+    for line in ("set -a", "cmake", "set +a; cmake"):
+        assert "__epl" not in shell.enter(line)
+    assert "__epl" not in shell.enter("env")
+
+
+def test_xtrace_shows_only_a_few_lines_of_the_hook(start):
+    shell = start()
+    shell.enter("set -x")
+    assert len(shell.enter("true").splitlines()) < 8
+
+
+def test_a_script_with_no_first_line_gets_the_shell_that_it_would_bare(project, start):
+    project.write({"plain": 'echo "[${BASH_VERSION+bash}]"\n'})
+    (project / "plain").chmod(0o755)
+    shell = start()
+    assert shell.enter("./plain") == shell.enter("EPL_DISABLE=1 ./plain")
+    assert project.ask("last")["command"] == ["./plain"]
+
+
+@pytest.mark.parametrize(
+    ("last_line", "answer"),
+    [
+        ("A=1 bash --norc; echo back", "bare"),
+        ('exec "${SHELL:-sh}" -l', "bare"),
+        ("exec bash --rcfile <(echo a)", "bare"),
+        ("bash other.sh", "recorded"),
+        ("cat x | bash", "recorded"),
+    ],
+)
+def test_a_script_that_opens_a_shell_stays_bare(project, last_line, answer):
+    project.write({"bin/make": f"{PROGRAMS['make']}exit\n{last_line}\n"})
+    shell = started("bash", project)
+    assert (shell.enter("bin/make"), shell.enter("sh -e bin/make")) == (answer, answer)
+
+
+def test_a_debug_trap_that_prints_is_kept(start_bash):
+    shell = start_bash(before="trap 'printf \"[%s]\" ${BASH_COMMAND%% *}' DEBUG")
+    assert shell.enter("make").startswith("[make]recorded")
+
+
+def test_a_failure_sets_off_errexit_and_an_err_trap_only_as_it_would_bare(start_bash):
+    shell = start_bash()
+    assert [shell.enter(line) for line in ("trap 'echo E' ERR; false", "", "trap - ERR", "false")] == ["E", "", "", ""]
+    shell.enter("set -e; false && true")
+    assert shell.enter("echo alive") == "alive"
+
+
+def test_a_here_document_is_not_taken_for_a_hidden_line(project):
+    shell = started("bash", project, before="HISTCONTROL=ignoreboth")
+    assert shell.enter("make <<END\rtext\rEND").endswith("recorded")
+    assert shell.enter(" make <<END\rother\rEND").endswith("bare")
+
+
+def test_a_suffix_alias_still_runs_a_path(project):
+    project.write({"a.txt": "echo run\n"})
+    (project / "a.txt").chmod(0o755)
+    assert started("zsh", project, before="alias -s txt=cat").enter("./a.txt") == "echo run"
+
+
+@pytest.mark.parametrize("line", ["make && . ./steps", "make && cd bin", "make $(tell >&2)"])
+def test_in_zsh_what_follows_a_wrapped_command_does_not_find_its_entry(project, line):
+    project.write({"steps": "make\n"})
+    shell = started("zsh", project, before="tell() { echo $(make) }; chpwd_functions=(tell)")
+    assert sorted(shell.enter(line).split()) == ["bare", "recorded"]
