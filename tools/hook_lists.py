@@ -1,4 +1,4 @@
-"""Write anew what the hooks in shell/ take from epl_run/toolchains/ and from shell/launcher.py.
+"""Write anew what the hooks in shell/ take from epl_run/toolchains/ and from the launchers in shell/.
 
 Run it after changing either: python tools/hook_lists.py
 """
@@ -62,18 +62,22 @@ def _alternatives(patterns: tuple[str, ...]) -> str:
 
 def _fish_lines() -> list[str]:
     lines = [f"set -g {variable} {_fish_words(names)}" for variable, names in _lists().items()]
-    lines += ["", "# Set __epl_meaning to what a word means to a tool.", "function __epl_look_up -a tool word"]
-    lines.append('    switch "$tool"')
-    for tools, rules in _rules_by_tools().items():
+    launcher = (FOLDER / "fish_launcher.py").read_text() + "\n" + (FOLDER / "launcher.py").read_text()
+    lines.append(f"set -g __epl_launcher_code {_fish_words([launcher.rstrip()])}")
+    lines += ["", "# Set the caller's `meaning` to what its `word` means to its `tool`."]
+    lines += ["function __epl_look_up --no-scope-shadowing", '    switch "$tool"']
+    # fish tries the cases one by one, and every command starts with this tool.
+    branches = sorted(_rules_by_tools().items(), key=lambda branch: wrapping.FIRST_TOOL not in branch[0])
+    for tools, rules in branches:
         lines += [f"        case {_fish_words(tools)}", '            switch "$word"']
-        for rule in rules:
-            lines.append(f"                case {_fish_words(rule.words)}; set -g __epl_meaning {rule.meaning}")
+        lines += [f"                case {_fish_words(rule.words)}; set meaning {rule.meaning}" for rule in rules]
         lines.append("            end")
     return [*lines, "    end", "end"]
 
 
 def _fish_words(words: tuple[str, ...] | list[str]) -> str:
-    return " ".join(f"'{word}'" for word in words)
+    escaped = [word.replace("\\", "\\\\").replace("'", "\\'") for word in words]
+    return " ".join(f"'{word}'" for word in escaped)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ COMMANDS = {
     "export": "write the store as JSON, or as a full backup",
     "prune": "archive stale patterns",
     "watch": "run a command again on every save",
-    "init": "print or install the zsh or bash integration",
+    "init": "print or install the zsh, bash or fish integration",
     "doctor": "check that everything works",
     "config": "show or change the settings",
     "demo": "play a real cycle in a temporary folder",

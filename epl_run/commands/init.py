@@ -4,6 +4,7 @@ examples:
   epl init zsh --install
   epl init bash --uninstall
   epl init zsh > epl.zsh
+  epl init fish | source
 """
 
 import argparse
@@ -20,7 +21,9 @@ from epl_run.views.text import output
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("shell", choices=hook_scripts.SHELLS)
     action = parser.add_mutually_exclusive_group()
-    action.add_argument("--install", action="store_true", help="add one line to ~/.zshrc or ~/.bashrc, after asking")
+    action.add_argument(
+        "--install", action="store_true", help="add one line to ~/.zshrc, ~/.bashrc or config.fish, after asking"
+    )
     action.add_argument("--uninstall", action="store_true", help="remove that line")
     add_yes(parser)
 

@@ -5,6 +5,7 @@ import re
 import subprocess
 
 from epl_run import config
+from epl_run.fish.writing import as_typed_here
 from epl_run.health.hooked_names import HookedName, hooked_names
 from epl_run.health.verdict import Verdict, fault
 from epl_run.project import Project
@@ -31,7 +32,7 @@ def check() -> list[Verdict]:
     if verdict := _why_not_loaded(shell, loaded_hook):
         return [verdict]
     if environment.get("EPL_DISABLE", "") not in ("", "0"):
-        return [fault("EPL_DISABLE is set, so nothing is recorded", "unset EPL_DISABLE")]
+        return [fault("EPL_DISABLE is set, so nothing is recorded", as_typed_here("unset EPL_DISABLE"))]
 
     hooked = hooked_names()
     if hooked is None and calling_shell:

@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from epl_run import redact
+from epl_run.fish.writing import as_typed_here
 from epl_run.model import PlacedCommand
 from epl_run.problems import Problem
 from epl_run.project import Project
@@ -19,7 +20,7 @@ def why_not_runnable(command: str) -> str | None:
     if redact.MASK in command or not command.isprintable():
         return "that command holds a masked secret or hidden characters, so run it yourself"
     if changes_the_shell(command):
-        return f"`{command}` changes the shell itself, so run it yourself"
+        return f"`{as_typed_here(command)}` changes the shell itself, so run it yourself"
     return None
 
 

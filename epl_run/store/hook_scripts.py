@@ -6,7 +6,7 @@ from contextlib import suppress
 from epl_run.problems import Problem
 from epl_run.system import context, files, places
 
-SHELLS = ("zsh", "bash")
+SHELLS = ("zsh", "bash", "fish")
 RC_MARK = "# epl shell integration"
 
 
@@ -27,6 +27,9 @@ def rc_path(shell: str) -> str:
     if shell == "zsh":
         folder = context.environment().get("ZDOTDIR") or context.expand_home("~")
         return os.path.join(folder, ".zshrc")
+    if shell == "fish":
+        folder = context.environment().get("XDG_CONFIG_HOME") or context.expand_home("~/.config")
+        return os.path.join(folder, "fish", "config.fish")
     return context.expand_home("~/.bashrc")
 
 

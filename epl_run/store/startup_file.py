@@ -1,8 +1,9 @@
-"""The one line in ~/.zshrc or ~/.bashrc that loads epl's shell integration."""
+"""The one line in ~/.zshrc, ~/.bashrc or config.fish that loads epl's shell integration."""
 
 import os
 import shlex
 
+from epl_run.fish.writing import fish_quoted
 from epl_run.store import hook_scripts
 from epl_run.system import files
 
@@ -12,11 +13,21 @@ PERMISSION_BITS = 0o777
 
 def loading_line(shell: str, program: str) -> str:
     """Return the line, with its line end. `program` is the full path by which epl was started."""
+    if shell == "fish":
+        return _fish_loading_line(program)
     script = shlex.quote(hook_scripts.copy_path(shell))
     load = f". {script}"
     if os.path.basename(program) == "epl":
         load = f"EPL_BIN={shlex.quote(program)}; {load}"
     return f"if [ -r {script} ]; then {load}; fi  {hook_scripts.RC_MARK}\n"
+
+
+def _fish_loading_line(program: str) -> str:
+    script = fish_quoted(hook_scripts.copy_path("fish"))
+    load = f"source {script}"
+    if os.path.basename(program) == "epl":
+        load = f"set -g EPL_BIN {fish_quoted(program)}; {load}"
+    return f"if status is-interactive; and test -r {script}; {load}; end  {hook_scripts.RC_MARK}\n"
 
 
 class StartupFile:

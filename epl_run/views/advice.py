@@ -4,6 +4,7 @@ import os
 import re
 
 from epl_run import redact
+from epl_run.fish.writing import as_typed_here
 from epl_run.learning.quoting import change_clause, describe_white_space, differing_parts, quoted
 from epl_run.learning.wording import joined, listed, on_one_line, shortened
 from epl_run.model import Fix, Suggestion
@@ -148,7 +149,7 @@ def _white_space_clause(block: diffs.Block, place: str) -> str:
 
 
 def _run_clause(commands: tuple[str, ...]) -> str:
-    return "Run " + ", then ".join(f"`{shortened(command, MAX_COMMAND)}`" for command in commands)
+    return "Run " + ", then ".join(f"`{shortened(as_typed_here(command), MAX_COMMAND)}`" for command in commands)
 
 
 def _ran_clause(fix: Fix) -> str:

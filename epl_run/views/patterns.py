@@ -6,6 +6,7 @@ from itertools import groupby
 from rich.table import Table
 from rich.text import Text
 
+from epl_run.fish.writing import as_typed_here
 from epl_run.model import Fix, Pattern, PlacedCommand, Source, total
 from epl_run.toolchains import cautions
 from epl_run.views.advice import with_caution
@@ -132,9 +133,10 @@ def _fix_fields(fix: Fix) -> dict[str, str]:
 
 
 def _with_folder(command: PlacedCommand) -> str:
+    line = as_typed_here(command.line)
     if command.folder is None:
-        return command.line
-    return f"In {cautions.folder_name(command.folder)}: {command.line}"
+        return line
+    return f"In {cautions.folder_name(command.folder)}: {line}"
 
 
 def _where_and_when(fix: Fix) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from epl_run.fish.writing import as_typed_here
 from epl_run.model import Error, Run, Suggestion
 from epl_run.system import clock, context
 from epl_run.views.advice import what_was_done, with_warning
@@ -101,4 +102,4 @@ def show_plan(chosen: Suggestion) -> None:
     if chosen.patch:
         say(diff(chosen.patch))
     for command in chosen.commands:
-        say(f"$ {command}")
+        say(f"$ {as_typed_here(command)}")
