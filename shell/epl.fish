@@ -12,10 +12,10 @@ status is-interactive; or exit 0
 string match -qr '^(2|3\.[0-5])\.' -- $version; and exit 0
 
 # tools/hook_lists.py writes the lines from here to its closing mark.
-set -g __epl_usual './*' 'Rscript' 'bandit' 'bash' 'bun' 'bundle' 'bunx' 'c++' 'cargo' 'cc' 'clang' 'clang++' 'cmake' 'composer' 'coverage' 'ctest' 'dash' 'deno' 'docker' 'docker-compose' 'dotnet' 'eslint' 'flake8' 'g++' 'gcc' 'gfortran' 'git' 'gmake' 'go' 'golangci-lint' 'gradle' 'gradlew' 'hatch' 'java' 'javac' 'jest' 'just' 'lua' 'make' 'meson' 'mix' 'mocha' 'mvn' 'mvnw' 'mypy' 'next' 'ninja' 'node' 'nodejs' 'nox' 'npm' 'npx' 'pdm' 'perl' 'php' 'phpunit' 'pip' 'pip3' 'pipenv' 'playwright' 'pnpm' 'podman' 'poetry' 'pre-commit' 'pylint' 'pyright' 'pytest' 'python' 'python3' 'rails' 'rake' 'rspec' 'ruby' 'ruff' 'rustc' 'sh' 'swift' 'task' 'terraform' 'tflint' 'tofu' 'tox' 'tsc' 'tsx' 'uv' 'uvx' 'vite' 'vitest' 'yarn' 'zig' 'zsh'
-set -g __epl_launchers 'cross-env' 'env' 'nice' 'sudo' 'time' 'timeout' 'xvfb-run'
-set -g __epl_looking ':' '[' '[[' 'ack' 'ag' 'basename' 'bat' 'bg' 'cat' 'cd' 'clear' 'cmp' 'code' 'column' 'comm' 'complete' 'cut' 'df' 'diff' 'dig' 'dirname' 'dirs' 'dmesg' 'du' 'echo' 'egrep' 'emacs' 'epl' 'epl-unwrap' 'epl-wrap' 'exit' 'false' 'fg' 'fgrep' 'file' 'free' 'gdb' 'grep' 'groups' 'head' 'help' 'hexdump' 'history' 'host' 'htop' 'hx' 'id' 'idea' 'info' 'jobs' 'journalctl' 'jq' 'l' 'la' 'ldd' 'less' 'll' 'lldb' 'logout' 'ls' 'lsof' 'man' 'md5sum' 'micro' 'more' 'nano' 'netstat' 'nl' 'nm' 'nproc' 'nslookup' 'nvim' 'objdump' 'od' 'open' 'otool' 'paste' 'pg_isready' 'pgrep' 'ping' 'pkg-config' 'popd' 'printenv' 'printf' 'ps' 'pushd' 'pwd' 'read' 'readelf' 'readlink' 'realpath' 'reset' 'rev' 'rg' 'screen' 'seq' 'setopt' 'sha1sum' 'sha256sum' 'shasum' 'shopt' 'sleep' 'ss' 'stat' 'strings' 'subl' 'tac' 'tail' 'test' 'tldr' 'tmux' 'top' 'tr' 'trap' 'tree' 'true' 'type' 'uname' 'uniq' 'uptime' 'vi' 'view' 'vim' 'wait' 'wc' 'whereis' 'which' 'whoami' 'xdg-open' 'xxd' 'z' 'zcat'
-set -g __epl_git_looking 'annotate' 'blame' 'cat-file' 'check-attr' 'check-ignore' 'cherry' 'count-objects' 'describe' 'diff' 'for-each-ref' 'grep' 'help' 'log' 'ls-files' 'ls-remote' 'ls-tree' 'merge-base' 'name-rev' 'range-diff' 'rev-list' 'rev-parse' 'shortlog' 'show' 'show-ref' 'status' 'version' 'whatchanged'
+set -g __epl_usual ' ./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh '
+set -g __epl_launchers ' cross-env env nice sudo time timeout xvfb-run '
+set -g __epl_looking ' : [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat '
+set -g __epl_git_looking ' annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged '
 set -g __epl_launcher_code '# In fish, this goes in front of launcher.py. fish has no table of commands, so it finds the launcher through PATH,
 # where other programs and fish\'s own event handlers can find it too.
 
@@ -79,228 +79,224 @@ for name in [name for name in os.environ if name.startswith("EPL_LINE")]:
 print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", file=sys.stderr, flush=True)
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 os.execvp(command[0], command)'
-
-# Set the caller's `meaning` to what its `word` means to its `tool`.
-function __epl_look_up --no-scope-shadowing
+set -g __epl_look_up_code 'function __epl_look_up --no-scope-shadowing
     switch "$tool"
-        case 'env'
+        case "env"
             switch "$word"
-                case 'EPL_DISABLE=' 'EPL_DISABLE=0'; set meaning flag
-                case 'EPL_DISABLE=*' 'LD_PRELOAD=*' 'DYLD_INSERT_LIBRARIES=*'; set meaning bare
-                case '--chdir' '--unset' '-C' '-u'; set meaning value
-                case '-*' '*=*'; set meaning flag
-                case '*'; set meaning program
+                case "EPL_DISABLE=" "EPL_DISABLE=0"; set meaning flag
+                case "EPL_DISABLE=*" "LD_PRELOAD=*" "DYLD_INSERT_LIBRARIES=*"; set meaning bare
+                case "--chdir" "--unset" "-C" "-u"; set meaning value
+                case "-*" "*=*"; set meaning flag
+                case "*"; set meaning program
             end
-        case 'Rscript' 'lua'
+        case "Rscript" "lua"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '-e' '-i'; set meaning if-chosen
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "-e" "-i"; set meaning if-chosen
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'bash' 'dash' 'sh' 'zsh'
+        case "bash" "dash" "sh" "zsh"
             switch "$word"
-                case '--version' '-i' '--rcfile' '--init-file' ''; set meaning bare
-                case '-*c' '-s'; set meaning if-chosen
-                case '-o'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "-i" "--rcfile" "--init-file" ""; set meaning bare
+                case "-*c" "-s"; set meaning if-chosen
+                case "-o"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'bun' 'npm' 'pnpm' 'yarn'
+        case "bun" "npm" "pnpm" "yarn"
             switch "$word"
-                case '--version' 'repl'; set meaning bare
-                case 'exec' 'x' 'dlx'; set meaning launch
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "repl"; set meaning bare
+                case "exec" "x" "dlx"; set meaning launch
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'bundle'
+        case "bundle"
             switch "$word"
-                case '--version' 'console' 'open'; set meaning bare
-                case 'exec'; set meaning launch
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "console" "open"; set meaning bare
+                case "exec"; set meaning launch
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'bunx' 'npx' 'uvx'
+        case "bunx" "npx" "uvx"
             switch "$word"
-                case '-*' '*=*'; set meaning flag
-                case '*'; set meaning program
+                case "-*" "*=*"; set meaning flag
+                case "*"; set meaning program
             end
-        case 'coverage' 'uv'
+        case "coverage" "uv"
             switch "$word"
-                case '--version'; set meaning bare
-                case 'run'; set meaning launch
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version"; set meaning bare
+                case "run"; set meaning launch
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'cross-env' 'nice'
+        case "cross-env" "nice"
             switch "$word"
-                case '--adjustment' '-n'; set meaning value
-                case '-*' '*=*'; set meaning flag
-                case '*'; set meaning program
+                case "--adjustment" "-n"; set meaning value
+                case "-*" "*=*"; set meaning flag
+                case "*"; set meaning program
             end
-        case 'deno'
+        case "deno"
             switch "$word"
-                case '--version' 'repl' 'lsp' ''; set meaning bare
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "repl" "lsp" ""; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'docker' 'podman'
+        case "docker" "podman"
             switch "$word"
-                case '--version'; set meaning bare
-                case 'buildx' 'compose' 'image'; set meaning subcommand
-                case 'build'; set meaning wrap
-                case '-*'; set meaning flag
-                case '*'; set meaning if-chosen
+                case "--version"; set meaning bare
+                case "buildx" "compose" "image"; set meaning subcommand
+                case "build"; set meaning wrap
+                case "-*"; set meaning flag
+                case "*"; set meaning if-chosen
             end
-        case 'docker-buildx' 'docker-image' 'podman-buildx' 'podman-image'
+        case "docker-buildx" "docker-image" "podman-buildx" "podman-image"
             switch "$word"
-                case '--version'; set meaning bare
-                case 'build'; set meaning wrap
-                case '-*'; set meaning flag
-                case '*'; set meaning if-chosen
+                case "--version"; set meaning bare
+                case "build"; set meaning wrap
+                case "-*"; set meaning flag
+                case "*"; set meaning if-chosen
             end
-        case 'docker-compose' 'podman-compose'
+        case "docker-compose" "podman-compose"
             switch "$word"
-                case '--version'; set meaning bare
-                case 'build' 'up' 'run' 'pull' 'create' 'start'; set meaning wrap
-                case '--env-file' '--file' '--profile' '--project-name' '-f' '-p'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning if-chosen
+                case "--version"; set meaning bare
+                case "build" "up" "run" "pull" "create" "start"; set meaning wrap
+                case "--env-file" "--file" "--profile" "--project-name" "-f" "-p"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning if-chosen
             end
-        case 'git'
+        case "git"
             switch "$word"
-                case '--version' 'status' 'diff' 'log' 'show' 'blame' 'annotate' 'grep' 'shortlog' 'describe' 'whatchanged' 'range-diff' 'rev-parse' 'rev-list' 'ls-files' 'ls-tree' 'ls-remote' 'cat-file' 'show-ref' 'for-each-ref' 'merge-base' 'check-ignore' 'check-attr' 'count-objects' 'cherry' 'help' 'version' 'name-rev'; set meaning bare
-                case 'commit' 'merge' 'rebase' 'cherry-pick' 'pull' 'push'; set meaning wrap
-                case '--git-dir' '--work-tree' '-C' '-c'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning if-chosen
+                case "--version" "status" "diff" "log" "show" "blame" "annotate" "grep" "shortlog" "describe" "whatchanged" "range-diff" "rev-parse" "rev-list" "ls-files" "ls-tree" "ls-remote" "cat-file" "show-ref" "for-each-ref" "merge-base" "check-ignore" "check-attr" "count-objects" "cherry" "help" "version" "name-rev"; set meaning bare
+                case "commit" "merge" "rebase" "cherry-pick" "pull" "push"; set meaning wrap
+                case "--git-dir" "--work-tree" "-C" "-c"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning if-chosen
             end
-        case 'go'
+        case "go"
             switch "$word"
-                case '--version' 'version'; set meaning bare
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "version"; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'hatch' 'pdm' 'pipenv' 'poetry'
+        case "hatch" "pdm" "pipenv" "poetry"
             switch "$word"
-                case '--version' 'shell'; set meaning bare
-                case 'run'; set meaning launch
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "shell"; set meaning bare
+                case "run"; set meaning launch
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'java'
+        case "java"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '--add-modules' '--add-opens' '--class-path' '--module-path' '--source' '-classpath' '-cp' '-p'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "--add-modules" "--add-opens" "--class-path" "--module-path" "--source" "-classpath" "-cp" "-p"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'mix' 'swift' 'zig'
+        case "mix" "swift" "zig"
             switch "$word"
-                case '--version' 'repl' ''; set meaning bare
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "repl" ""; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'node' 'nodejs' 'tsx'
+        case "node" "nodejs" "tsx"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '-e' '--eval' '-p' '--print' '-pe' '-i' '--interactive' '-'; set meaning if-chosen
-                case '--test'; set meaning wrap
-                case '--conditions' '--env-file' '--experimental-loader' '--import' '--input-type' '--loader' '--max-old-space-size' '--require' '--tsconfig' '-C' '-r'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "-e" "--eval" "-p" "--print" "-pe" "-i" "--interactive" "-"; set meaning if-chosen
+                case "--test"; set meaning wrap
+                case "--conditions" "--env-file" "--experimental-loader" "--import" "--input-type" "--loader" "--max-old-space-size" "--require" "--tsconfig" "-C" "-r"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'perl'
+        case "perl"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '-e' '-E' '-*le' '-*ne' '-*pe' '-*ie'; set meaning if-chosen
-                case '-I' '-M'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "-e" "-E" "-*le" "-*ne" "-*pe" "-*ie"; set meaning if-chosen
+                case "-I" "-M"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'php'
+        case "php"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '-r' '-a'; set meaning if-chosen
-                case '-c' '-d'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "-r" "-a"; set meaning if-chosen
+                case "-c" "-d"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'python'
+        case "python"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '-c' '-i' '-'; set meaning if-chosen
-                case '--check-hash-based-pycs' '-W' '-X'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "-c" "-i" "-"; set meaning if-chosen
+                case "--check-hash-based-pycs" "-W" "-X"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'rails'
+        case "rails"
             switch "$word"
-                case '--version' 'console' 'c' 'dbconsole' 'db'; set meaning bare
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "console" "c" "dbconsole" "db"; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'ruby'
+        case "ruby"
             switch "$word"
-                case '--version' ''; set meaning bare
-                case '-e' '-E' '-*le' '-*ne' '-*pe' '-*ie'; set meaning if-chosen
-                case '-I' '-r'; set meaning value
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" ""; set meaning bare
+                case "-e" "-E" "-*le" "-*ne" "-*pe" "-*ie"; set meaning if-chosen
+                case "-I" "-r"; set meaning value
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'sudo'
+        case "sudo"
             switch "$word"
-                case '--chdir' '--group' '--user' '-D' '-g' '-u'; set meaning value
-                case '-*' '*=*'; set meaning flag
-                case '*'; set meaning program
+                case "--chdir" "--group" "--user" "-D" "-g" "-u"; set meaning value
+                case "-*" "*=*"; set meaning flag
+                case "*"; set meaning program
             end
-        case 'terraform' 'tofu'
+        case "terraform" "tofu"
             switch "$word"
-                case '--version' 'console' 'version'; set meaning bare
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version" "console" "version"; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
-        case 'time'
+        case "time"
             switch "$word"
-                case '--format' '--output' '-f' '-o'; set meaning value
-                case '-*' '*=*'; set meaning flag
-                case '*'; set meaning program
+                case "--format" "--output" "-f" "-o"; set meaning value
+                case "-*" "*=*"; set meaning flag
+                case "*"; set meaning program
             end
-        case 'timeout'
+        case "timeout"
             switch "$word"
-                case '--kill-after' '--signal' '-k' '-s'; set meaning value
-                case '-*' '*=*' '0*' '1*' '2*' '3*' '4*' '5*' '6*' '7*' '8*' '9*'; set meaning flag
-                case '*'; set meaning program
+                case "--kill-after" "--signal" "-k" "-s"; set meaning value
+                case "-*" "*=*" "0*" "1*" "2*" "3*" "4*" "5*" "6*" "7*" "8*" "9*"; set meaning flag
+                case "*"; set meaning program
             end
-        case 'xvfb-run'
+        case "xvfb-run"
             switch "$word"
-                case '--server-args' '--server-num' '-n' '-s'; set meaning value
-                case '-*' '*=*'; set meaning flag
-                case '*'; set meaning program
+                case "--server-args" "--server-num" "-n" "-s"; set meaning value
+                case "-*" "*=*"; set meaning flag
+                case "*"; set meaning program
             end
-        case '*'
+        case "*"
             switch "$word"
-                case '--version'; set meaning bare
-                case '-*'; set meaning flag
-                case '*'; set meaning wrap
+                case "--version"; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
     end
-end
+end'
 # The closing mark of tools/hook_lists.py.
 
 set -gx EPL_HOOK fish-1
 set -g __epl_bin epl
 test -n "$EPL_BIN"; and set __epl_bin $EPL_BIN
 # The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
+# Each list is one string, with a space on both sides of every name.
 set -g __epl_listed $__epl_usual
-set -g __epl_chosen
-set -g __epl_unwrapped
-if set -q EPL_WRAP
-    string match -qra '(?<__epl_chosen>\S+)' -- "$EPL_WRAP"
-    set __epl_listed $__epl_chosen
-end
+set -g __epl_chosen " $EPL_WRAP "
+set -g __epl_unwrapped ' '
+set -q EPL_WRAP; and set __epl_listed $__epl_chosen
 # The names that config files add, and the folder for which they were read since the last line.
-set -g __epl_configured
+set -g __epl_configured ' '
 set -g __epl_configured_in
 # The Python that was last seen to start.
 set -g __epl_sound_python
@@ -318,17 +314,18 @@ end
 # How a line is read. Each match of __epl_command_pattern is one command, and together they make up the whole line.
 begin
     set -l quoted '\x5c.|\x27(?:\x5c.|[^\x27\x5c])*+\x27|"(?:\x5c.|[^"\x5c])*+"'
-    set -l substitution '\((?:[^()\x27"\x5c]++|(?&quoted)|(?&substitution))*+\)'
-    set -l word '(?:[^\s;|&<>()\x27"\x5c]++|(?&quoted)|(?&substitution))++'
-    set -l parts "(?s)(?(DEFINE)(?<quoted>$quoted)(?<substitution>$substitution)(?<any_word>$word))"
+    set -l substitution '\((?:[^()\x27"\x5c]++|(?&__epl_quoted)|(?&__epl_substitution))*+\)'
+    set -l word '(?:[^\s;|&<>()\x27"\x5c]++|(?&__epl_quoted)|(?&__epl_substitution))++'
+    set -l parts "(?s)(?(DEFINE)(?<__epl_quoted>$quoted)(?<__epl_substitution>$substitution)(?<__epl_word>$word))"
     set -l blank '[ \t]++|\x5c\n|#[^\n]*+'
     set -l keyword '(?:and|or|not|!|time|begin|if|else|while|\{)(?=[\s;]|$)'
-    set -l redirection '[\d&]?(?:>>?+(?!\|)|<)[&?]?[ \t]*+(?&any_word)'
-    set -l lead "(?<leads>(?:$blank|$keyword|\w+=(?&any_word)?+)*+)"
-    set -l rest "(?<rests>(?:$blank|$redirection|(?&any_word))*+)"
+    set -l redirection '[\d&]?(?:>>?+(?!\|)|<)[&?]?[ \t]*+(?&__epl_word)'
+    set -l lead "(?<leads>(?:$blank|$keyword|\w+=(?&__epl_word)?+)*+)"
+    set -l rest "(?<rests>(?:$blank|$redirection|(?&__epl_word))*+)"
     set -l ending '(?<endings>&&|[|&>]\||.|$)'
-    set -g __epl_command_pattern "$parts(?=.)$lead(?<programs>(?&any_word)?+)$rest$ending"
-    set -g __epl_argument_pattern "$parts(?:$blank|$redirection)(*SKIP)(*FAIL)|(?<arguments>(?&any_word))"
+    set -g __epl_command_pattern "$parts(?=.)$lead(?<programs>(?&__epl_word)?+)$rest$ending"
+    set -g __epl_argument_pattern "$parts(?:$blank|$redirection)(*SKIP)(*FAIL)|(?<arguments>(?&__epl_word))"
+    set -g __epl_writing_pattern '>(?!>|&[12]|\s*/dev/null)'
 end
 
 # --- Which commands are wrapped ---
@@ -356,11 +353,11 @@ function __epl_wraps
             case program
                 string match -qr '(?s)(?<name>(?<tool>[^/]*?)[0-9.-]*)$' -- $word
                 set is_chosen $is_listed
-                if __epl_is_among $__epl_listed $__epl_configured
+                if __epl_is_among $__epl_listed$__epl_configured
                     set is_listed 1
-                    __epl_is_among $__epl_chosen $__epl_configured; and set is_chosen 1
+                    __epl_is_among $__epl_chosen$__epl_configured; and set is_chosen 1
                 end
-                set -q is_listed[1]; or contains -- "$tool" $__epl_launchers; or return 1
+                set -q is_listed[1]; or __epl_holds $__epl_launchers "$tool"; or return 1
             case '*'
                 break
         end
@@ -368,30 +365,47 @@ function __epl_wraps
     set -q is_listed[1]; and contains -- "$meaning$is_chosen" wrap wrap1 if-chosen1
 end
 
+# Set the caller's `meaning` to what its `word` means to its `tool`. The rules are parsed at their first use.
+function __epl_look_up --no-scope-shadowing
+    eval $__epl_look_up_code
+    __epl_look_up
+end
+
 # Tell whether a list holds the caller's `word`. Its `name` lacks the folder, and its `tool` the version too.
 function __epl_is_among --no-scope-shadowing
-    contains -- "$name" $__epl_unwrapped; and return 1
-    if test "$word" = "$name"
-        contains -- "$name" $argv; or contains -- "$tool" $argv
-        return
-    end
     set -l relative
     string match -qr '(?s)^(\./)?(?<relative>.*)' -- $word
-    contains -- $relative $__epl_unwrapped; and return 1
-    for spelling in "$name" "$tool" $relative ./$relative
-        contains -- $spelling $argv; and return 0
-    end
-    contains -- './*' $argv; or return 1
+    test -n "$tool"; or test "$word" != "$name"; or return 1
+    __epl_holds $__epl_unwrapped $name $relative; and return 1
+    __epl_holds $argv $name $tool; and return 0
+    test "$word" != "$name"; or return 1
+    __epl_holds $argv $relative ./$relative; and return 0
+    __epl_holds $argv './*'; or return 1
     string match -qrv '^[/~]' -- $word; and return 0
     test "$PWD" != "$HOME"; and string match -q -- "$PWD/*" $word
+end
+
+# Takes a list, and tells whether it holds any of the words after it.
+function __epl_holds
+    for word in $argv[2..]
+        test -n $word; and string replace -q -- " $word " '' $argv[1]; and return 0
+    end
+    return 1
 end
 
 # Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
 function __epl_read_configs
     test "$__epl_configured_in" = "$PWD"; and return
-    set __epl_configured
+    set __epl_configured ' '
     set __epl_configured_in $PWD
     set -q EPL_WRAP; and return
+    __epl_find_configs
+    for file in $__epl_config_files
+        test -f $file -a -r $file; and __epl_read_config $file
+    end
+end
+
+function __epl_find_configs
     set -l own $HOME/.config/epl
     test -n "$XDG_CONFIG_HOME"; and set own $XDG_CONFIG_HOME/epl
     test -n "$EPL_HOME"; and set own $EPL_HOME
@@ -399,9 +413,8 @@ function __epl_read_configs
     while test -n "$folder" -a ! -d "$folder/.epl" -a ! -e "$folder/.git"
         string match -qr '(?s)^(?<folder>.*)/' -- $folder; or break
     end
-    for file in $own/config.toml "$folder/.epl/config.toml"
-        test -f $file -a -r $file; and __epl_read_config $file
-    end
+    set -g __epl_config_files $own/config.toml "$folder/.epl/config.toml"
+    set -g __epl_config_folder $PWD
 end
 
 # Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
@@ -413,7 +426,7 @@ function __epl_read_config -a file
     # The setting comes before any table.
     string match -qri '\A(?:(?!\[).*\n)*?[\h\x{feff}]*["\x27]?wrap["\x27]?\h*=(?<list>\h*\[(?:#.*|[^]#])*+|.*)' -- "$text"; or return
     string match -qra '#.*(*SKIP)(*FAIL)|(?<names>\./\*|[\w.+/@-]+)' -- $list
-    set -a __epl_configured $names
+    set __epl_configured "$__epl_configured$names "
 end
 
 function __epl_is_a_name -a name
@@ -424,8 +437,8 @@ function epl-wrap --description 'Record these commands with epl, or list those t
     set -l code 0
     for name in $argv
         if test "$name" = './*'; or __epl_is_a_name $name && test $name != epl
-            set -a __epl_listed $name
-            set -a __epl_chosen $name
+            set __epl_listed "$__epl_listed$name "
+            set __epl_chosen "$__epl_chosen$name "
             __epl_remove_from __epl_unwrapped (string replace -r '^\./' '' -- $name)
         else
             echo "epl-wrap: $name is not the name of a program" >&2
@@ -441,25 +454,23 @@ function epl-unwrap --description 'Stop recording these commands with epl'
     for name in $argv
         __epl_remove_from __epl_listed $name
         __epl_remove_from __epl_chosen $name
-        set -a __epl_unwrapped (string replace -r '^\./' '' -- $name)
+        set __epl_unwrapped $__epl_unwrapped(string replace -r '^\./' '' -- $name)' '
     end
     return 0
 end
 
-# Takes the name of a list, and the entries to take out of it.
-function __epl_remove_from -a list
-    set -l kept
-    for entry in $$list
-        contains -- $entry $argv[2..]; or set -a kept $entry
+# Takes the name of a list's variable.
+function __epl_remove_from -a list name
+    while __epl_holds $$list $name
+        set $list (string replace -- " $name " ' ' $$list)
     end
-    set $list $kept
 end
 
 # Print the listed names, and the abbreviations and functions that may hide them.
 function __epl_describe_shell
     __epl_read_configs
     printf 'listed\037\037%s\036unwrapped\037\037%s' "$__epl_listed $__epl_configured" "$__epl_unwrapped"
-    for name in $__epl_listed $__epl_configured
+    for name in (string split --no-empty ' ' -- $__epl_listed$__epl_configured)
         if set -l text (__epl_text_in_place_of $name)
             printf '\036alias\037%s\037%s' $name "$text"
             set name (string split ' ' -- "$text")[1]
@@ -494,6 +505,47 @@ end
 
 # --- Planning a line ---
 
+# Tell at a glance that a line has nothing to wrap, as most have not. If so, this also sets __epl_may_be_a_fix.
+# It runs for every line, so it calls few functions.
+function __epl_is_ordinary -a line
+    set -l leads
+    set -l programs
+    set -l rests
+    set -l endings
+    set -l word
+    string match -qra -- $__epl_command_pattern $line
+    set -l changes
+    for program in $programs
+        string match -qr '^\s*(?<word>\S*)' -- $rests[1]
+        set -e rests[1]
+        if not string match -qr '^[\w+@.-]*$' -- $program
+            return 1
+        else if test -z $program
+            continue
+        else if string match -q -- "* $program *" $__epl_looking
+            string match -q -- "* $program *" $__epl_chosen$__epl_configured; and return 1
+        else if functions -q -- $program
+            return 1
+        else if test $program != git; or not string match -q -- "* $word *" $__epl_git_looking
+            __epl_may_be_listed $program; and return 1
+            set changes 1
+        end
+    end
+    set -q changes[1]; or string match -qr -- $__epl_writing_pattern $line; and set -g __epl_may_be_a_fix
+    return 0
+end
+
+function __epl_may_be_listed -a program
+    set -l tool
+    string match -qr '^(?<tool>.*?)[0-9.-]*$' -- $program
+    string match -qr -- " \Q$tool\E[0-9.-]* " $__epl_listed$__epl_launchers; and return 0
+    test "$__epl_config_folder" = "$PWD"; or __epl_find_configs
+    for file in $__epl_config_files
+        test -f $file -a -r $file; and string match -qr -- "[\"']\Q$tool" <$file; and return 0
+    end
+    return 1
+end
+
 # Find what to wrap in a line. This sets the caller's variables:
 #   to_wrap          the first words of the commands to wrap
 #   piped            those of them that are in a pipeline
@@ -527,9 +579,6 @@ function __epl_plan_commands --no-scope-shadowing
     set -l programs
     set -l rests
     set -l endings
-    set -l quoted
-    set -l substitution
-    set -l any_word
     set -l pipeline # the programs to wrap in the job so far
     string match -qra -- $__epl_command_pattern $argv[1]
     for program in $programs
@@ -571,7 +620,7 @@ function __epl_plan_command --no-scope-shadowing
     if test "$name" = command; and __epl_is_in_place_of "$words[2]"
         set -e words[1]
         set name $words[1]
-    else if not contains -- $name $__epl_looking; and functions -q -- $name
+    else if not __epl_holds $__epl_looking $name; and functions -q -- $name
         __epl_plan_function
         return
     end
@@ -636,11 +685,11 @@ end
 
 # Tell whether the caller's command surely has nothing to note. epl judges every other.
 function __epl_only_looks --no-scope-shadowing
-    string match -qr '>(?!>|&[12]|\s*/dev/null)' -- $rests[1]; and return 1
-    contains -- $name $__epl_looking end; and return 0
-    test "$name" = git; and contains -- "$words[2]" $__epl_git_looking; and return 0
+    string match -qr -- $__epl_writing_pattern $rests[1]; and return 1
+    __epl_holds "$__epl_looking end " $name; and return 0
+    test "$name" = git; and __epl_holds $__epl_git_looking $words[2]; and return 0
     # A bare REPL is no fix.
-    contains -- $name $__epl_listed; and __epl_wraps $words script
+    __epl_holds $__epl_listed $name; and __epl_wraps $words script
 end
 
 # Look into a function, and into those that it calls. A long one is left alone.
@@ -689,6 +738,7 @@ end
 # --- Wrapping a line, and undoing it ---
 
 function __epl_wrap_line -a line
+    __epl_is_ordinary $line; and return
     __epl_plan $line
     set -q may_be_a_fix[1]; and set -g __epl_may_be_a_fix
     set -q to_wrap[1]; and __epl_find; or return
@@ -740,7 +790,11 @@ function __epl_unwrap_line
         functions -- $name | string match -q '*__epl_run *'; and functions --erase -- $name
     end
     if set -q __epl_on_path
-        __epl_remove_from PATH $__epl_on_path
+        set -l kept
+        for folder in $PATH
+            contains -- $folder $__epl_on_path; or set -a kept $folder
+        end
+        set PATH $kept
         set -e -g EPL_LINE{,_SHELL,_ANY_GROUP,_SYNTAX,_FOLDER,_STATUS,_RUNS,_WRAPPED,_CHOSEN,_ALIASES}
     end
     printf '%s\n' $__epl_their_aliases[-1..1] | source
@@ -935,7 +989,7 @@ end
 function __epl_put_env_before_paths
     set -l line "$(commandline)"
     # fish 3 has not expanded it yet.
-    if abbr --query -- "$line"; and string match -q '3.*' -- $version
+    if string match -q '3.*' -- $version; and abbr --query -- "$line"
         set line "$(__epl_abbreviation $line)"
     end
     set -l command_start '(?:^|[;&|\n{]|\b(?:and|or|not|time|begin|if|else|while)\s|=\S*\s)\s*'
@@ -986,6 +1040,7 @@ function __epl_preexec --on-event fish_preexec -a line
     set __epl_line $line
     set __epl_folder $PWD
     set __epl_runs
+    set __epl_aliases
     test "$line" = "$__epl_with_env"; and set __epl_line $__epl_before_env
     string match -qr 'bind|source|fisher|transien' -- $line; and set -e __epl_has_bound_enter
     # These are exported so that they reach an `epl run` that is typed out, too.

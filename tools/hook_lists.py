@@ -7,6 +7,7 @@ import re
 import shlex
 from pathlib import Path
 
+from epl_run.fish.writing import fish_quoted
 from epl_run.toolchains import hook_lists, wrapping
 from epl_run.toolchains.wrapping import Rule
 
@@ -61,23 +62,27 @@ def _alternatives(patterns: tuple[str, ...]) -> str:
 
 
 def _fish_lines() -> list[str]:
-    lines = [f"set -g {variable} {_fish_words(names)}" for variable, names in _lists().items()]
+    # fish searches one string much faster than it expands a list.
+    lines = [f"set -g {variable} ' {' '.join(names)} '" for variable, names in _lists().items()]
     launcher = (FOLDER / "fish_launcher.py").read_text() + "\n" + (FOLDER / "launcher.py").read_text()
-    lines.append(f"set -g __epl_launcher_code {_fish_words([launcher.rstrip()])}")
-    lines += ["", "# Set the caller's `meaning` to what its `word` means to its `tool`."]
-    lines += ["function __epl_look_up --no-scope-shadowing", '    switch "$tool"']
+    lines.append(f"set -g __epl_launcher_code {fish_quoted(launcher.rstrip())}")
+    lines.append(f"set -g __epl_look_up_code {fish_quoted(_fish_look_up())}")
+    return lines
+
+
+def _fish_look_up() -> str:
+    lines = ["function __epl_look_up --no-scope-shadowing", '    switch "$tool"']
     # fish tries the cases one by one, and every command starts with this tool.
     branches = sorted(_rules_by_tools().items(), key=lambda branch: wrapping.FIRST_TOOL not in branch[0])
     for tools, rules in branches:
-        lines += [f"        case {_fish_words(tools)}", '            switch "$word"']
-        lines += [f"                case {_fish_words(rule.words)}; set meaning {rule.meaning}" for rule in rules]
+        lines += [f"        case {_fish_patterns(tools)}", '            switch "$word"']
+        lines += [f"                case {_fish_patterns(rule.words)}; set meaning {rule.meaning}" for rule in rules]
         lines.append("            end")
-    return [*lines, "    end", "end"]
+    return "\n".join([*lines, "    end", "end"])
 
 
-def _fish_words(words: tuple[str, ...] | list[str]) -> str:
-    escaped = [word.replace("\\", "\\\\").replace("'", "\\'") for word in words]
-    return " ".join(f"'{word}'" for word in escaped)
+def _fish_patterns(patterns: tuple[str, ...]) -> str:
+    return " ".join(f'"{pattern}"' for pattern in patterns)
 
 
 if __name__ == "__main__":

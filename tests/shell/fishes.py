@@ -5,7 +5,6 @@ import re
 import subprocess
 
 from shell import shells
-
 from support import Terminal
 
 FISHES = ["fish", *filter(None, [os.environ.get("EPL_TEST_NEW_FISH")])]
