@@ -306,6 +306,8 @@ set -g __epl_folder
 set -g __epl_aliases
 # The wrapped commands of that line that have ended, each as NAME:STATUS, or `?` if the shell cannot know.
 set -g __epl_runs
+# The variables in which epl and the launcher are told of it.
+set -g __epl_line_variables EPL_LINE{,_SHELL,_ANY_GROUP,_SYNTAX,_FOLDER,_STATUS,_RUNS,_WRAPPED,_CHOSEN,_ALIASES}
 # Whether a hidden line has run, in this shell or in the one that opened it.
 if set -q EPL_HIDDEN; or set -q EPL_SHOWN_NAMES
     set -g __epl_has_hidden
@@ -553,7 +555,7 @@ end
 #   shares_group     whether a builtin or a function is piped from, as its job then has no process group
 #   aliases_with_env new definitions, with `env`, for the aliases that run a path
 #   others           the text of all that is not wrapped
-#   job_count        how many commands and pipelines there are
+#   jobs             an entry for each command or pipeline
 #   path_may_change  whether the line may read or set PATH
 #   may_be_a_fix     whether it may do more than look and run wrapped commands
 #   with_env         the line with `env` in front of each path that is to be wrapped
@@ -564,7 +566,7 @@ function __epl_plan --no-scope-shadowing
     set -f shares_group
     set -f aliases_with_env
     set -f others
-    set -f job_count 0
+    set -f jobs
     set -f path_may_change
     set -f may_be_a_fix
     set -f with_env ''
@@ -581,6 +583,7 @@ function __epl_plan_commands --no-scope-shadowing
     set -l endings
     set -l pipeline # the programs to wrap in the job so far
     string match -qra -- $__epl_command_pattern $argv[1]
+    set -q programs[200]; and return # a pasted script would have to wait
     for program in $programs
         set -l prefix ''
         test -n $program; and __epl_plan_command
@@ -624,7 +627,7 @@ function __epl_plan_command --no-scope-shadowing
         __epl_plan_function
         return
     end
-    set -q is_piped_from[1]; or set job_count (math $job_count + 1)
+    set -q is_piped_from[1]; or set -a jobs $name
     if __epl_wraps $settings $words; and __epl_is_a_name $name
         __epl_add_program
     else
@@ -662,7 +665,7 @@ function __epl_add_program --no-scope-shadowing
     string match -q '*(*' -- $text; and set -a others $leads[1] $rests[1]
     if not __epl_can_start $name
         # The shell has its own words for a program that cannot start. An earlier step may yet bring it, though.
-        test $job_count -gt 1 -o -n "$path_may_change"; or return
+        set -q jobs[2]; or set -q path_may_change[1]; or return
         string match -qr '/\.*$' -- $name; or test -d $name; and return # a folder is entered by its path
         set -a others $name
     end
@@ -678,7 +681,7 @@ end
 
 function __epl_add_other --no-scope-shadowing
     set -a others $text
-    contains -- $name source . eval; and set path_may_change 1
+    contains -- $name source . eval exec; and set path_may_change 1
     # A wrapped command tells epl of itself and of its pipeline.
     set -q pipeline[1]; or __epl_only_looks; or set may_be_a_fix 1
 end
@@ -706,14 +709,14 @@ function __epl_plan_function --no-scope-shadowing
     set -l wrapped_before $to_wrap
     set -l callers $callers $name
     set -l callers_arguments $words[2..]
-    set -l body (printf '%s\n' $definition[2..-2] | string collect)
+    set -l body $definition[2..-2]\n
     set -l with_env ''
     __epl_plan_commands "$body"
     if __epl_is_alias $definition
         set -a __epl_aliases "$name=$definition[2]"
         # An alias that was saved to a file is left alone, or fish would no longer load it from there.
         if test "$with_env" != "$body"; and not test -f (functions --details -- $name)
-            set -a aliases_with_env $name "$definition[1]; $with_env"\nend
+            set -a aliases_with_env $name "$definition[1]; $with_env"end
             contains env $to_wrap; or set -a to_wrap env
         end
     end
@@ -758,7 +761,7 @@ function __epl_wrap_line -a line
         set -q path_may_change[1]; and not functions -q -- $name; and set path_would_do
         # A function can tell epl how the steps around it ended, but a launcher leaves the job just as it was typed.
         set -l prefers_path
-        test $job_count -le 1; or contains -- $name $piped; and set prefers_path 1
+        not set -q jobs[2]; or contains -- $name $piped; and set prefers_path 1
         set -q shares_group[1]; and set prefers_path
         contains -- $name $no_function; and set prefers_path 1
         contains -- $name $piped $no_function; and set __epl_runs '?'
@@ -795,7 +798,7 @@ function __epl_unwrap_line
             contains -- $folder $__epl_on_path; or set -a kept $folder
         end
         set PATH $kept
-        set -e -g EPL_LINE{,_SHELL,_ANY_GROUP,_SYNTAX,_FOLDER,_STATUS,_RUNS,_WRAPPED,_CHOSEN,_ALIASES}
+        set -e -g $__epl_line_variables
     end
     printf '%s\n' $__epl_their_aliases[-1..1] | source
     set -e -g __epl_defined __epl_on_path __epl_their_aliases
@@ -844,7 +847,7 @@ end
 function __epl_write_launcher -a folder name
     set -l owned $folder
     while not test -e $owned
-        set owned (path dirname -- $owned)
+        set owned (builtin path dirname -- $owned)
     end
     test -O $owned; or return 1 # root leaves no file of its own in a user's store
     printf '%s\n' $argv[3..] | command /bin/sh -c '
@@ -907,12 +910,17 @@ end
 # fish names a job by its source text, so the words are written out. A plain `eval` would hold back a pipe's output.
 function __epl_run_job
     set -l text (string escape -- $argv)
+    set -l earlier_groups (jobs --group 2>/dev/null)
     set -e __epl_has_job_ended
     eval "function __epl_job; $text; set -g __epl_has_job_ended; end"
     __epl_job
     set -l code $status
     # Ctrl-C cancels only the innermost function, and must cancel the line. This starts a process.
     set -q __epl_has_job_ended; or command /bin/sh -c 'kill -INT $PPID'
+    # fish says nothing of a job that stops inside a function.
+    if set -l job (jobs --last 2>/dev/null | string split \t); and not contains -- $job[2] $earlier_groups
+        fish_job_summary $job[1] 1 "$text" STOPPED
+    end
     return $code
 end
 
@@ -929,7 +937,7 @@ end
 # This is for an epl that is no Python script, such as a version manager's shim.
 function __epl_run_without_launcher
     # epl removes this file as it starts the command. If it is still there, epl is broken.
-    set -l folder (path filter --type dir --perm write -- $XDG_RUNTIME_DIR $TMPDIR /tmp)
+    set -l folder (builtin path filter --type dir --perm write -- $XDG_RUNTIME_DIR $TMPDIR /tmp)
     set -l pending $folder[1]/.epl-$fish_pid-(random)(random)
     set -q pending[1]; and true >?$pending
     EPL_PENDING="$pending" __epl_run_job command $__epl_bin run -- $argv
@@ -938,8 +946,7 @@ function __epl_run_without_launcher
     command rm -f -- $pending
     test $code -lt 128 -o $code -eq 134; or return $code # Python aborts if it lacks a library
     echo "epl: could not start, so $argv[1] runs without it; reinstall epl" >&2
-    set -e EPL_LINE{,_SYNTAX,_FOLDER,_STATUS,_RUNS,_WRAPPED,_CHOSEN,_ALIASES}
-    __epl_run_job command $argv
+    __epl_run_job command env -u$__epl_line_variables $argv
 end
 
 # --- Paths ---
@@ -950,7 +957,7 @@ function __epl_bind_enter
     set -l keys enter ctrl-j ctrl-m
     string match -q '3.*' -- $version; and set keys \r \n
     set -l modes default
-    test "$fish_key_bindings" = fish_default_key_bindings; or set -a modes insert replace
+    contains -- "$fish_key_bindings" '' fish_default_key_bindings; or set -a modes insert replace
     for mode in $modes
         for key in $keys
             __epl_bind_key --user $mode $key; or __epl_bind_key --preset $mode $key
@@ -965,6 +972,8 @@ function __epl_bind_key -a level mode key
     set -q words[1]; or return 1
     argparse --stop-nonopt preset M= m= -- $words[2..] 2>/dev/null; or return 0
     string match -q '__epl_enter *' -- $argv[2]; and return 0
+    # A key that runs no line is left alone.
+    string match -q '*execute*' -- $argv; or functions -- $argv[2..] | string match -q '*execute*'; or return 0
     set -l scripts
     for action in $argv[2..]
         if test "$action" = execute; or contains -- $action (bind --function-names)
@@ -977,6 +986,7 @@ end
 
 # Takes the scripts to which the key was bound. fish 4 runs `execute` at once, so its history gets the line as typed.
 function __epl_enter
+    set -g __epl_saw_enter
     set -l picks_a_completion
     commandline --paging-mode; and set picks_a_completion 1
     for script in $argv
@@ -999,6 +1009,8 @@ function __epl_put_env_before_paths
     __epl_is_disabled; or __epl_is_hidden $line; and return
     __epl_plan $line
     test "$with_env" != "$line"; and __epl_find; or return
+    # A line that was not read to its end must not lose anything.
+    test "$(string replace --all 'env ' '' -- $with_env)" = "$(string replace --all 'env ' '' -- $line)"; or return
     set -g __epl_before_env $line
     set -g __epl_with_env $with_env
     commandline --replace -- $with_env
@@ -1021,6 +1033,7 @@ end
 
 function __epl_prompt --on-event fish_prompt
     set -g __epl_is_at_prompt
+    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES # the line that opened this shell may have set them
     set -q __epl_has_bound_enter; and return
     set -g __epl_has_bound_enter
     __epl_bind_enter
@@ -1042,7 +1055,8 @@ function __epl_preexec --on-event fish_preexec -a line
     set __epl_runs
     set __epl_aliases
     test "$line" = "$__epl_with_env"; and set __epl_line $__epl_before_env
-    string match -qr 'bind|source|fisher|transien' -- $line; and set -e __epl_has_bound_enter
+    # Something has bound Enter anew, or this line may.
+    not set -e __epl_saw_enter; or string match -qr 'bind|source' -- $line; and set -e __epl_has_bound_enter
     # These are exported so that they reach an `epl run` that is typed out, too.
     string match -q '*epl*doctor*' -- $line; and set -gx EPL_SHELL_FACTS "$(__epl_describe_shell)"
     if __epl_is_hidden $__epl_line
@@ -1093,7 +1107,7 @@ function __epl_open_cycle
     for file in $store/cycles/*/root
         test -r $file; and read --local root <$file; or continue
         set -l start (string trim --right --chars / -- $root)/
-        string match -qr -- "^\Q$start\E" (path resolve -- $argv)/; and return 0
+        string match -qr -- "^\Q$start\E" (builtin path resolve -- $argv)/; and return 0
     end
     return 1
 end
@@ -1138,5 +1152,5 @@ end
 complete --command epl --erase
 complete --command epl --no-files --arguments '(__epl_complete)'
 
-set -e -g EPL_SHELL_FACTS __epl_has_bound_enter
+set -e -g EPL_SHELL_FACTS $__epl_line_variables __epl_has_bound_enter
 true

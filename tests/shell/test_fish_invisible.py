@@ -66,7 +66,7 @@ def test_a_stopped_job_keeps_its_name_and_goes_on(project, start, command):
     shell.begin(f"{command} a")
     shell.screen.expect("ready")
     shell.screen.type("\x1a")
-    shell.finish()
+    assert "jest a' has stopped" in shell.finish()
     assert shell.enter("jobs").replace("env ", "").split("\t")[-1] == f"{command.split()[-1]} a"
     shell.enter("bg")
     shell.begin("fg")
@@ -157,6 +157,28 @@ def test_bindings_that_are_changed_at_the_prompt_end_no_recording(start):
     shell.screen.expect("bin/make")
     assert shell.enter("0") == "recorded"
     assert shell.enter("echo back in insert mode") == "back in insert mode"
+
+
+def test_a_plugin_that_binds_enter_late_costs_one_line(start):
+    shell = start(before="function plugin; bind \\r execute; bind \\n execute; end")
+    for line in ("plugin", "true"):
+        shell.enter(line)
+    assert shell.enter("bin/make") == "recorded"
+
+
+def test_a_key_that_runs_no_line_is_left_alone(start):
+    assert "epl" not in start(before="bind \\n end-of-line").enter("bind --user")
+
+
+def test_a_long_paste_runs_whole(start):
+    assert start().enter("\x1b[200~bin/make\n" + "true\n" * 200 + "echo last\x1b[201~").split() == ["bare", "last"]
+
+
+def test_a_shell_that_a_hidden_line_opens_records_its_first_line(start):
+    shell = start()
+    shell.begin(" set fish (status fish-path); exec $fish")
+    shell.screen.expect("<prompt>")
+    assert shell.enter("make") == "recorded"
 
 
 def test_an_answer_to_read_and_a_folder_get_no_env(project, start):
