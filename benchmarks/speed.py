@@ -16,9 +16,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from prompts import SHELLS, Prompt
 from wide_changes import CHANGES, WideProject
 from workbench import EPL, FAILING, Bench, cpu_ms, memory_mb
 
@@ -122,13 +124,24 @@ def output(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Fi
 
 
 def shell(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
-    bench = Bench(folder, files=10, patterns=0)
-    for name, flag in (("bash", "--norc"), ("zsh", "-f")):
-        if shutil.which(name) and scale == 1:
-            (hook := folder / f"epl.{name}").write_text(bench.epl("init", name))
-            timers = (lambda line=line, n=name, f=flag: bench.timed(n, f, "-ic", line) for line in (f". {hook}", ":"))
-            loaded, plain = medians(3 * options.rounds, *timers)
-            yield Figure(f"added to the start of {name}", 1000 * (loaded - plain), 5, "ms")
+    for name in filter(shutil.which, SHELLS if scale == 1 else ()):
+        bench = Bench(folder / name, files=10, patterns=0)
+        prompts = [Prompt(bench, name, has_hook=True), Prompt(bench, name, has_hook=False)]
+        hooked, plain = medians(3 * options.rounds, *(prompt.open for prompt in prompts))
+        yield Figure(f"added to the start of {name}", 1000 * (hooked - plain), 5, "ms")
+        for line in ("ls src/0", "git status -s"):
+            yield Figure(f"added to `{line}` in {name}", added_to_line(prompts, line, options.rounds), 1, "ms")
+        bench.run("false", status=1)
+        bench.settle()
+        yield Figure("the same, with a cycle open", added_to_line(prompts, line, options.rounds), 1, "ms")
+        for prompt in prompts:
+            prompt.close()
+        bench.close()
+
+
+def added_to_line(prompts: list[Prompt], line: str, rounds: int) -> float:
+    hooked, plain = medians(20 * rounds, *(partial(prompt.enter, line) for prompt in prompts))
+    return 1000 * (hooked - plain)
 
 
 def reports(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:

@@ -14,6 +14,7 @@ string match -qr '^(2|3\.[0-5])\.' -- $version; and exit 0
 # tools/hook_lists.py writes the lines from here to its closing mark.
 set -g __epl_usual ' ./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh '
 set -g __epl_launchers ' cross-env env nice sudo time timeout xvfb-run '
+set -g __epl_git_wrapped ' cherry-pick commit merge pull push rebase '
 set -g __epl_looking ' : [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat '
 set -g __epl_git_looking ' annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged '
 set -g __epl_launcher_code '# In fish, this goes in front of launcher.py. fish has no table of commands, so it finds the launcher through PATH,
@@ -529,7 +530,7 @@ function __epl_is_ordinary -a line
         else if functions -q -- $program
             return 1
         else if test $program != git; or not string match -q -- "* $word *" $__epl_git_looking
-            __epl_may_be_listed $program; and return 1
+            __epl_may_be_listed $program $word; and return 1
             set changes 1
         end
     end
@@ -537,10 +538,15 @@ function __epl_is_ordinary -a line
     return 0
 end
 
-function __epl_may_be_listed -a program
+# Takes a program and the word after it.
+function __epl_may_be_listed -a program word
     set -l tool
     string match -qr '^(?<tool>.*?)[0-9.-]*$' -- $program
-    string match -qr -- " \Q$tool\E[0-9.-]* " $__epl_listed$__epl_launchers; and return 0
+    set -l listed $__epl_listed$__epl_launchers
+    if test $program = git; and string match -qr '^[a-z][a-z-]*$' -- $word
+        string match -q -- "* $word *" $__epl_git_wrapped; or set listed $__epl_chosen
+    end
+    string match -qr -- " \Q$tool\E[0-9.-]* " $listed; and return 0
     test "$__epl_config_folder" = "$PWD"; or __epl_find_configs
     for file in $__epl_config_files
         test -f $file -a -r $file; and string match -qr -- "[\"']\Q$tool" <$file; and return 0

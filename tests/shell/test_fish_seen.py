@@ -167,10 +167,10 @@ def test_the_list_can_be_replaced_and_changed(project, start):
 
 
 def test_a_change_to_the_projects_list_counts_from_the_next_line(project, start):
-    shell = start(before=with_tellers(project, "frob"))
+    shell = start(before=with_tellers(project, "frob", "git"))
     assert shell.enter("frob") == "bare"
-    project.write({".epl/config.toml": 'wrap = ["frob"]'})
-    assert shell.enter("frob") == "recorded"
+    project.write({".epl/config.toml": 'wrap = ["frob", "git"]'})
+    check_each(shell, {"frob": "recorded", "git add .": "recorded", "git log": "bare"})
 
 
 @pytest.mark.parametrize(
