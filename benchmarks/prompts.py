@@ -22,6 +22,8 @@ class Prompt:
         startup_file, text, flags = SHELLS[name]
         home = bench.folder / f"{name}-{has_hook}"
         (home / startup_file).parent.mkdir(parents=True)
+        for folder in (".local/share", ".cache"):  # or fish reads every manual page, in the background
+            (home / folder / "fish/generated_completions").mkdir(parents=True)
         if has_hook:
             (home / "hook").write_text(bench.epl("init", name))
             text += f"\nsource {home}/hook"

@@ -288,6 +288,7 @@ end'
 # The closing mark of tools/hook_lists.py.
 
 set -gx EPL_HOOK fish-1
+string match -q '3.*' -- $version; and set -g __epl_is_fish_3
 set -g __epl_bin epl
 test -n "$EPL_BIN"; and set __epl_bin $EPL_BIN
 # The names to wrap, those of them that the user gave, and those that epl-unwrap took away.
@@ -330,6 +331,265 @@ begin
     set -g __epl_argument_pattern "$parts(?:$blank|$redirection)(*SKIP)(*FAIL)|(?<arguments>(?&__epl_word))"
     set -g __epl_writing_pattern '>(?!>|&[12]|\s*/dev/null)'
 end
+
+# --- Before and after each line ---
+
+function __epl_prompt --on-event fish_prompt
+    set -g __epl_is_at_prompt
+    set -q __epl_has_bound_enter; and return
+    set -g __epl_has_bound_enter
+    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES # the line that opened this shell may have set them
+    __epl_bind_enter
+end
+
+function __epl_bindings_changed --on-variable fish_key_bindings
+    set -e __epl_has_bound_enter
+end
+
+function __epl_reading --on-event fish_read
+    set -e __epl_is_at_prompt
+end
+
+function __epl_preexec --on-event fish_preexec -a line
+    set -e __epl_is_at_prompt __epl_may_be_a_fix
+    set -g __epl_generation $status_generation
+    set __epl_line $line
+    set __epl_folder $PWD
+    set __epl_runs
+    set __epl_aliases
+    test "$line" = "$__epl_with_env"; and set __epl_line $__epl_before_env
+    # Something has bound Enter anew, or this line may.
+    not set -e __epl_saw_enter; or string match -qr 'bind|source' -- $line; and set -e __epl_has_bound_enter
+    # These are exported so that they reach an `epl run` that is typed out, too.
+    string match -q '*epl*doctor*' -- $line; and __epl_load; and set -gx EPL_SHELL_FACTS "$(__epl_describe_shell)"
+    if __epl_is_hidden $__epl_line
+        set __epl_line
+        set -g __epl_has_hidden
+        set -gx EPL_HIDDEN 1
+        return
+    end
+    set -q __epl_has_hidden; and __epl_export_shown_names
+    __epl_is_disabled; or __epl_is_ordinary $line; and return
+    __epl_load
+    __epl_wrap_line $line
+end
+
+function __epl_postexec --on-event fish_postexec
+    set -l code $status
+    # `set -x CC clang` has no status of its own, and leaves that of an earlier line.
+    if test $code -ne 0 -a "$__epl_generation" = $status_generation
+        string match -qr '(^|[;\n])\s*set\s[^;&|\n]*$' -- "$__epl_line"; and set code 0
+    end
+    test -n "$__epl_defined$__epl_on_path$__epl_their_aliases"; and __epl_unwrap_line
+    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS __epl_with_env
+    test $code -eq 0; or set __epl_sound_python
+    if test $code -eq 126 -o $code -eq 127
+        __epl_tell missing $code
+    else if test $code -eq 0; and set -q __epl_may_be_a_fix; and __epl_open_cycle $__epl_folder $PWD
+        __epl_tell note 0
+    end
+    set __epl_line
+    set __epl_configured_in
+end
+
+function __epl_is_disabled
+    not contains -- "$EPL_DISABLE" '' 0
+end
+
+# Tell whether a line starts with a space, or history was told to leave it out.
+function __epl_is_hidden -a line
+    string match -q ' *' -- $line; and return 0
+    test -n "$fish_private_mode"; and return 0
+    set -q fish_history; and test -z "$fish_history"; and return 0
+    not set -q __epl_is_fish_3; and functions -q fish_should_add_to_history; or return 1
+    not fish_should_add_to_history $line &>/dev/null
+end
+
+# Name the variables that the running line assigns. A hidden line may have set any other, so epl stores no other value.
+function __epl_export_shown_names
+    set -l names
+    string match -qra '(?|(?<names>\w+)=|\bset\s+(?:-\S+\s+)*(?<names>\w+)\s+[^\s;&|])' -- $__epl_line
+    set -gx EPL_SHOWN_NAMES "$names"
+end
+
+# Tell at a glance that a line has nothing to wrap, as most have not. If so, this also sets __epl_may_be_a_fix.
+# It runs for every line, so it calls few functions.
+function __epl_is_ordinary -a line
+    set -l leads
+    set -l programs
+    set -l rests
+    set -l endings
+    set -l word
+    string match -qra -- $__epl_command_pattern $line
+    set -l changes
+    for program in $programs
+        string match -qr '^\s*(?<word>\S*)' -- $rests[1]
+        set -e rests[1]
+        if not string match -qr '^[\w+@.-]*$' -- $program
+            return 1
+        else if test -z $program
+            continue
+        else if string match -q -- "* $program *" $__epl_looking
+            string match -q -- "* $program *" $__epl_chosen$__epl_configured; and return 1
+        else if functions -q -- $program
+            return 1
+        else if test $program != git; or not string match -q -- "* $word *" $__epl_git_looking
+            __epl_may_be_listed $program $word; and return 1
+            set changes 1
+        end
+    end
+    set -q changes[1]; or string match -qr -- $__epl_writing_pattern $line; and set -g __epl_may_be_a_fix
+    return 0
+end
+
+# Takes a program and the word after it.
+function __epl_may_be_listed -a program word
+    set -l tool
+    string match -qr '^(?<tool>.*?)[0-9.-]*$' -- $program
+    set -l listed $__epl_listed$__epl_launchers
+    if test $program = git; and string match -qr '^[a-z][a-z-]*$' -- $word
+        string match -q -- "* $word *" $__epl_git_wrapped; or set listed $__epl_chosen
+    end
+    string match -qr -- " \Q$tool\E[0-9.-]* " $listed; and return 0
+    test "$__epl_config_folder" = "$PWD"; or __epl_find_configs
+    for file in $__epl_config_files
+        test -f $file -a -r $file; and string match -qr -- "[\"']\Q$tool" <$file; and return 0
+    end
+    return 1
+end
+
+function __epl_find_configs
+    set -l own $HOME/.config/epl
+    test -n "$XDG_CONFIG_HOME"; and set own $XDG_CONFIG_HOME/epl
+    test -n "$EPL_HOME"; and set own $EPL_HOME
+    set -l folder $PWD
+    while test -n "$folder" -a ! -d "$folder/.epl" -a ! -e "$folder/.git"
+        string match -qr '(?s)^(?<folder>.*)/' -- $folder; or break
+    end
+    set -g __epl_config_files $own/config.toml "$folder/.epl/config.toml"
+    set -g __epl_config_folder $PWD
+end
+
+# Set the caller's `store` to the folder in which epl keeps its state.
+function __epl_find_store --no-scope-shadowing
+    set -f store $HOME/.local/state/epl
+    test -n "$XDG_STATE_HOME"; and set store $XDG_STATE_HOME/epl
+    test -n "$EPL_HOME"; and set store $EPL_HOME
+end
+
+# Tell whether a cycle is open in the project around one of these folders.
+function __epl_open_cycle
+    __epl_find_store
+    for file in $store/cycles/*/root
+        test -r $file; and read --local root <$file; or continue
+        set -l start (string trim --right --chars / -- $root)/
+        string match -qr -- "^\Q$start\E" (builtin path resolve -- $argv)/; and return 0
+    end
+    return 1
+end
+
+# Starts epl. It takes the event and the line's status.
+function __epl_tell -a event code
+    set -q __epl_line[1]; and not __epl_is_disabled; and __epl_load; and __epl_find; or return
+    __epl_export_line --function $code
+    # fish would complain aloud of an epl whose interpreter has gone, so `env` starts it.
+    command env $__epl_bin hook $event $code </dev/null >&2 2>/dev/null
+end
+
+# --- Paths ---
+
+# Neither PATH nor a function can stand in for `./build.sh`, so the Enter key puts `env` in front of it.
+# Each binding of that key keeps its own commands, which __epl_enter runs.
+function __epl_bind_enter
+    set -l keys enter ctrl-j ctrl-m
+    set -q __epl_is_fish_3; and set keys \r \n
+    set -l modes default
+    contains -- "$fish_key_bindings" '' fish_default_key_bindings; or set -a modes insert replace
+    for mode in $modes
+        for key in $keys
+            __epl_bind_key --user $mode $key; or __epl_bind_key --preset $mode $key
+        end
+    end
+end
+
+# Fail if the key has no binding at that level.
+function __epl_bind_key -a level mode key
+    set -l words
+    bind $level --silent --mode $mode $key | read --list --tokenize words
+    set -q words[1]; or return 1
+    argparse --stop-nonopt preset M= m= -- $words[2..] 2>/dev/null; or return 0
+    string match -q '__epl_enter *' -- $argv[2]; and return 0
+    # A key that runs no line is left alone.
+    string match -q '*execute*' -- $argv; or functions -- $argv[2..] | string match -q '*execute*'; or return 0
+    set -l scripts
+    for action in $argv[2..]
+        if test "$action" = execute; or contains -- $action (bind --function-names)
+            set action "commandline -f $action"
+        end
+        set -a scripts (string escape -- $action)
+    end
+    bind $level --mode $mode --sets-mode=$_flag_m $key "__epl_enter $scripts"
+end
+
+# Takes the scripts to which the key was bound. fish 4 runs `execute` at once, so its history gets the line as typed.
+function __epl_enter
+    set -g __epl_saw_enter
+    set -l picks_a_completion
+    commandline --paging-mode; and set picks_a_completion 1
+    for script in $argv
+        eval $script
+    end
+    # `read` has the same keys as the prompt.
+    set -q __epl_is_at_prompt; and not set -q picks_a_completion[1]; and __epl_put_env_before_paths
+end
+
+function __epl_put_env_before_paths
+    set -l line "$(commandline)"
+    # fish 3 has not expanded it yet.
+    if set -q __epl_is_fish_3; and abbr --query -- "$line"
+        __epl_load
+        set line "$(__epl_abbreviation $line)"
+    end
+    set -l command_start '(?:^|[;&|\n{]|\b(?:and|or|not|time|begin|if|else|while)\s|=\S*\s)\s*'
+    string match -qr -- $command_start'"?(\$|[^\s;&|]*/)' $line; or return
+    string match -qr '\bfunction\s' -- $line; and return # it would keep the `env`
+    commandline --is-valid; and not functions -q env; or return
+    __epl_is_disabled; or __epl_is_hidden $line; and return
+    __epl_load
+    __epl_plan $line
+    test "$with_env" != "$line"; and __epl_find; or return
+    # A line that was not read to its end must not lose anything.
+    test "$(string replace --all 'env ' '' -- $with_env)" = "$(string replace --all 'env ' '' -- $line)"; or return
+    set -g __epl_before_env $line
+    set -g __epl_with_env $with_env
+    commandline --replace -- $with_env
+end
+
+# --- Loading ---
+
+function epl-wrap --description 'Record these commands with epl, or list those that are recorded'
+    __epl_load
+    __epl_wrap $argv
+end
+
+function epl-unwrap --description 'Stop recording these commands with epl'
+    __epl_load
+    __epl_unwrap $argv
+end
+
+function __epl_load
+    set -q __epl_rest; and eval $__epl_rest
+    set -e __epl_rest
+    return 0
+end
+
+complete --command epl --erase
+complete --command epl --no-files --arguments '(__epl_load; __epl_complete)'
+
+set -e -g EPL_SHELL_FACTS $__epl_line_variables __epl_has_bound_enter
+true
+
+# `epl init` puts what follows into __epl_rest, so that a new shell does not wait for it to be parsed.
 
 # --- Which commands are wrapped ---
 
@@ -408,18 +668,6 @@ function __epl_read_configs
     end
 end
 
-function __epl_find_configs
-    set -l own $HOME/.config/epl
-    test -n "$XDG_CONFIG_HOME"; and set own $XDG_CONFIG_HOME/epl
-    test -n "$EPL_HOME"; and set own $EPL_HOME
-    set -l folder $PWD
-    while test -n "$folder" -a ! -d "$folder/.epl" -a ! -e "$folder/.git"
-        string match -qr '(?s)^(?<folder>.*)/' -- $folder; or break
-    end
-    set -g __epl_config_files $own/config.toml "$folder/.epl/config.toml"
-    set -g __epl_config_folder $PWD
-end
-
 # Add the names in a file's `wrap = [...]`. They are only ever compared with what was typed.
 function __epl_read_config -a file
     set -l text
@@ -436,7 +684,7 @@ function __epl_is_a_name -a name
     string match -qr '^(?!-)[\w.+/@-]+$' -- "$name"; and not builtin -q -- $name
 end
 
-function epl-wrap --description 'Record these commands with epl, or list those that are recorded'
+function __epl_wrap
     set -l code 0
     for name in $argv
         if test "$name" = './*'; or __epl_is_a_name $name && test $name != epl
@@ -453,7 +701,7 @@ function epl-wrap --description 'Record these commands with epl, or list those t
     return $code
 end
 
-function epl-unwrap --description 'Stop recording these commands with epl'
+function __epl_unwrap
     for name in $argv
         __epl_remove_from __epl_listed $name
         __epl_remove_from __epl_chosen $name
@@ -507,52 +755,6 @@ function __epl_abbreviation -a name
 end
 
 # --- Planning a line ---
-
-# Tell at a glance that a line has nothing to wrap, as most have not. If so, this also sets __epl_may_be_a_fix.
-# It runs for every line, so it calls few functions.
-function __epl_is_ordinary -a line
-    set -l leads
-    set -l programs
-    set -l rests
-    set -l endings
-    set -l word
-    string match -qra -- $__epl_command_pattern $line
-    set -l changes
-    for program in $programs
-        string match -qr '^\s*(?<word>\S*)' -- $rests[1]
-        set -e rests[1]
-        if not string match -qr '^[\w+@.-]*$' -- $program
-            return 1
-        else if test -z $program
-            continue
-        else if string match -q -- "* $program *" $__epl_looking
-            string match -q -- "* $program *" $__epl_chosen$__epl_configured; and return 1
-        else if functions -q -- $program
-            return 1
-        else if test $program != git; or not string match -q -- "* $word *" $__epl_git_looking
-            __epl_may_be_listed $program $word; and return 1
-            set changes 1
-        end
-    end
-    set -q changes[1]; or string match -qr -- $__epl_writing_pattern $line; and set -g __epl_may_be_a_fix
-    return 0
-end
-
-# Takes a program and the word after it.
-function __epl_may_be_listed -a program word
-    set -l tool
-    string match -qr '^(?<tool>.*?)[0-9.-]*$' -- $program
-    set -l listed $__epl_listed$__epl_launchers
-    if test $program = git; and string match -qr '^[a-z][a-z-]*$' -- $word
-        string match -q -- "* $word *" $__epl_git_wrapped; or set listed $__epl_chosen
-    end
-    string match -qr -- " \Q$tool\E[0-9.-]* " $listed; and return 0
-    test "$__epl_config_folder" = "$PWD"; or __epl_find_configs
-    for file in $__epl_config_files
-        test -f $file -a -r $file; and string match -qr -- "[\"']\Q$tool" <$file; and return 0
-    end
-    return 1
-end
 
 # Find what to wrap in a line. This sets the caller's variables:
 #   to_wrap          the first words of the commands to wrap
@@ -747,7 +949,6 @@ end
 # --- Wrapping a line, and undoing it ---
 
 function __epl_wrap_line -a line
-    __epl_is_ordinary $line; and return
     __epl_plan $line
     set -q may_be_a_fix[1]; and set -g __epl_may_be_a_fix
     set -q to_wrap[1]; and __epl_find; or return
@@ -814,13 +1015,6 @@ function __epl_find
     __epl_can_start $__epl_bin; and return
     set __epl_bin epl
     command -q epl
-end
-
-# Set the caller's `store` to the folder in which epl keeps its state.
-function __epl_find_store --no-scope-shadowing
-    set -f store $HOME/.local/state/epl
-    test -n "$XDG_STATE_HOME"; and set store $XDG_STATE_HOME/epl
-    test -n "$EPL_HOME"; and set store $EPL_HOME
 end
 
 # Make sure of a folder in __epl_launcher_folder that holds only a link to the launcher by this name.
@@ -955,175 +1149,11 @@ function __epl_run_without_launcher
     __epl_run_job command env -u$__epl_line_variables $argv
 end
 
-# --- Paths ---
-
-# Neither PATH nor a function can stand in for `./build.sh`, so the Enter key puts `env` in front of it.
-# Each binding of that key keeps its own commands, which __epl_enter runs.
-function __epl_bind_enter
-    set -l keys enter ctrl-j ctrl-m
-    string match -q '3.*' -- $version; and set keys \r \n
-    set -l modes default
-    contains -- "$fish_key_bindings" '' fish_default_key_bindings; or set -a modes insert replace
-    for mode in $modes
-        for key in $keys
-            __epl_bind_key --user $mode $key; or __epl_bind_key --preset $mode $key
-        end
-    end
-end
-
-# Fail if the key has no binding at that level.
-function __epl_bind_key -a level mode key
-    set -l words
-    bind $level --silent --mode $mode $key | read --list --tokenize words
-    set -q words[1]; or return 1
-    argparse --stop-nonopt preset M= m= -- $words[2..] 2>/dev/null; or return 0
-    string match -q '__epl_enter *' -- $argv[2]; and return 0
-    # A key that runs no line is left alone.
-    string match -q '*execute*' -- $argv; or functions -- $argv[2..] | string match -q '*execute*'; or return 0
-    set -l scripts
-    for action in $argv[2..]
-        if test "$action" = execute; or contains -- $action (bind --function-names)
-            set action "commandline -f $action"
-        end
-        set -a scripts (string escape -- $action)
-    end
-    bind $level --mode $mode --sets-mode=$_flag_m $key "__epl_enter $scripts"
-end
-
-# Takes the scripts to which the key was bound. fish 4 runs `execute` at once, so its history gets the line as typed.
-function __epl_enter
-    set -g __epl_saw_enter
-    set -l picks_a_completion
-    commandline --paging-mode; and set picks_a_completion 1
-    for script in $argv
-        eval $script
-    end
-    # `read` has the same keys as the prompt.
-    set -q __epl_is_at_prompt; and not set -q picks_a_completion[1]; and __epl_put_env_before_paths
-end
-
-function __epl_put_env_before_paths
-    set -l line "$(commandline)"
-    # fish 3 has not expanded it yet.
-    if string match -q '3.*' -- $version; and abbr --query -- "$line"
-        set line "$(__epl_abbreviation $line)"
-    end
-    set -l command_start '(?:^|[;&|\n{]|\b(?:and|or|not|time|begin|if|else|while)\s|=\S*\s)\s*'
-    string match -qr -- $command_start'"?(\$|[^\s;&|]*/)' $line; or return
-    string match -qr '\bfunction\s' -- $line; and return # it would keep the `env`
-    commandline --is-valid; and not functions -q env; or return
-    __epl_is_disabled; or __epl_is_hidden $line; and return
-    __epl_plan $line
-    test "$with_env" != "$line"; and __epl_find; or return
-    # A line that was not read to its end must not lose anything.
-    test "$(string replace --all 'env ' '' -- $with_env)" = "$(string replace --all 'env ' '' -- $line)"; or return
-    set -g __epl_before_env $line
-    set -g __epl_with_env $with_env
-    commandline --replace -- $with_env
-end
-
-# --- Before and after each line ---
-
-function __epl_is_disabled
-    not contains -- "$EPL_DISABLE" '' 0
-end
-
-# Tell whether a line starts with a space, or history was told to leave it out.
-function __epl_is_hidden -a line
-    string match -q ' *' -- $line; and return 0
-    test -n "$fish_private_mode"; and return 0
-    set -q fish_history; and test -z "$fish_history"; and return 0
-    functions -q fish_should_add_to_history; and not string match -q '3.*' -- $version; or return 1
-    not fish_should_add_to_history $line &>/dev/null
-end
-
-function __epl_prompt --on-event fish_prompt
-    set -g __epl_is_at_prompt
-    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES # the line that opened this shell may have set them
-    set -q __epl_has_bound_enter; and return
-    set -g __epl_has_bound_enter
-    __epl_bind_enter
-end
-
-function __epl_bindings_changed --on-variable fish_key_bindings
-    set -e __epl_has_bound_enter
-end
-
-function __epl_reading --on-event fish_read
-    set -e __epl_is_at_prompt
-end
-
-function __epl_preexec --on-event fish_preexec -a line
-    set -e __epl_is_at_prompt __epl_may_be_a_fix
-    set -g __epl_generation $status_generation
-    set __epl_line $line
-    set __epl_folder $PWD
-    set __epl_runs
-    set __epl_aliases
-    test "$line" = "$__epl_with_env"; and set __epl_line $__epl_before_env
-    # Something has bound Enter anew, or this line may.
-    not set -e __epl_saw_enter; or string match -qr 'bind|source' -- $line; and set -e __epl_has_bound_enter
-    # These are exported so that they reach an `epl run` that is typed out, too.
-    string match -q '*epl*doctor*' -- $line; and set -gx EPL_SHELL_FACTS "$(__epl_describe_shell)"
-    if __epl_is_hidden $__epl_line
-        set __epl_line
-        set -g __epl_has_hidden
-        set -gx EPL_HIDDEN 1
-        return
-    end
-    set -q __epl_has_hidden; and __epl_export_shown_names
-    __epl_is_disabled; or set -q EPL_HIDDEN; or __epl_wrap_line $line
-end
-
-# Name the variables that the running line assigns. A hidden line may have set any other, so epl stores no other value.
-function __epl_export_shown_names
-    set -l names
-    string match -qra '(?|(?<names>\w+)=|\bset\s+(?:-\S+\s+)*(?<names>\w+)\s+[^\s;&|])' -- $__epl_line
-    set -gx EPL_SHOWN_NAMES "$names"
-end
-
-function __epl_postexec --on-event fish_postexec
-    set -l code $status
-    # `set -x CC clang` has no status of its own, and leaves that of an earlier line.
-    if test "$__epl_generation" = $status_generation; and string match -qr '(^|[;\n])\s*set\s[^;&|\n]*$' -- "$__epl_line"
-        set code 0
-    end
-    test -n "$__epl_defined$__epl_on_path$__epl_their_aliases"; and __epl_unwrap_line
-    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS __epl_with_env __epl_before_env
-    test $code -eq 0; or set __epl_sound_python
-    if test $code -eq 126 -o $code -eq 127
-        __epl_tell missing $code
-    else if test $code -eq 0; and set -q __epl_may_be_a_fix; and __epl_open_cycle $__epl_folder $PWD
-        __epl_tell note 0
-    end
-    set __epl_line
-    set __epl_configured_in
-end
-
-# --- Noting what may be a fix ---
+# --- Handing the line to epl ---
 
 # Tell whether the typed line holds more than one command's words.
 function __epl_shares_its_line
     string match -qr '[;&|<>=\n]' -- "$__epl_line"
-end
-
-# Tell whether a cycle is open in the project around one of these folders.
-function __epl_open_cycle
-    __epl_find_store
-    for file in $store/cycles/*/root
-        test -r $file; and read --local root <$file; or continue
-        set -l start (string trim --right --chars / -- $root)/
-        string match -qr -- "^\Q$start\E" (builtin path resolve -- $argv)/; and return 0
-    end
-    return 1
-end
-
-# Starts epl. It takes the event and the line's status.
-function __epl_tell -a event code
-    set -q __epl_line[1]; and not __epl_is_disabled; and __epl_find; or return
-    __epl_export_line --function $code
-    # fish would complain aloud of an epl whose interpreter has gone, so `env` starts it.
-    command env $__epl_bin hook $event $code </dev/null >&2 2>/dev/null
 end
 
 # Takes a scope and the latest status. The line goes in the environment, where other users cannot list it.
@@ -1154,9 +1184,3 @@ function __epl_complete
         string match -v '' -- $found; or __fish_complete_path $current
     end
 end
-
-complete --command epl --erase
-complete --command epl --no-files --arguments '(__epl_complete)'
-
-set -e -g EPL_SHELL_FACTS $__epl_line_variables __epl_has_bound_enter
-true

@@ -3,11 +3,13 @@
 import os
 from contextlib import suppress
 
+from epl_run.fish.writing import fish_quoted
 from epl_run.problems import Problem
 from epl_run.system import context, files, places
 
 SHELLS = ("zsh", "bash", "fish")
 RC_MARK = "# epl shell integration"
+_REST_MARK = b"# `epl init` puts what follows into __epl_rest, so that a new shell does not wait for it to be parsed.\n"
 
 
 def script(shell: str) -> bytes:
@@ -15,8 +17,16 @@ def script(shell: str) -> bytes:
     # In a wheel they are inside the package; in a checkout, beside it.
     for folder in (package, os.path.dirname(package)):
         if data := files.read(f"{folder}/shell/epl.{shell}"):
-            return data
+            return _with_rest_quoted(data)
     raise Problem(f"epl.{shell} is missing from this installation; reinstall epl")
+
+
+def _with_rest_quoted(hook: bytes) -> bytes:
+    """fish has no here-document, in which its hook could keep what is parsed only when needed."""
+    start, mark, rest = hook.partition(_REST_MARK)
+    if not mark:
+        return hook
+    return start + mark + f"set -g __epl_rest {fish_quoted(rest.decode())}\n".encode()
 
 
 def copy_path(shell: str) -> str:

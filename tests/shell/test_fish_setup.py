@@ -35,6 +35,14 @@ def test_the_printed_hook_can_be_sourced(project, start):
     assert (shell.enter("make"), shell.enter("../tellers/make")) == ("recorded", "recorded")
 
 
+def test_most_of_the_hook_is_parsed_only_when_needed(start):
+    shell = start()
+    asking = "contains __epl_plan (functions --all); echo $status"
+    assert shell.enter(asking) == "1"
+    shell.enter("make other")
+    assert shell.enter(asking) == "0"
+
+
 def test_doctor_checks_fish(start):
     shell = start()
     said = shell.enter("epl doctor")
