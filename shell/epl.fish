@@ -329,6 +329,7 @@ begin
     set -l ending '(?<endings>&&|[|&>]\||.|$)'
     set -g __epl_command_pattern "$parts(?=.)$lead(?<programs>(?&__epl_word)?+)$rest$ending"
     set -g __epl_argument_pattern "$parts(?:$blank|$redirection)(*SKIP)(*FAIL)|(?<arguments>(?&__epl_word))"
+    set -g __epl_path_pattern '^(?!-)[^=]*/[^=]*$' # that `env` takes for a program
     set -g __epl_writing_pattern '>(?!>|&[12]|\s*/dev/null)'
 end
 
@@ -836,7 +837,7 @@ function __epl_plan_command --no-scope-shadowing
         return
     end
     set -q is_piped_from[1]; or set -a jobs $name
-    if __epl_wraps $settings $words; and __epl_is_a_name $name
+    if __epl_wraps $settings $words; and __epl_is_a_name $name || string match -qr -- $__epl_path_pattern $name
         __epl_add_program
     else
         __epl_add_other
@@ -989,9 +990,7 @@ function __epl_wrap_line -a line
 end
 
 function __epl_define -a name
-    function $name --inherit-variable name
-        __epl_run $status $name $argv
-    end
+    eval "function $name; __epl_run \$status $name \$argv; end"
 end
 
 function __epl_unwrap_line
@@ -1056,72 +1055,75 @@ function __epl_write_launcher -a folder name
 end
 
 # --- Running a command from a function ---
+# Local variables have a prefix here, or they would overwrite the one in `name=x make`.
 
 # Takes the status of whatever ran last, and then the command.
-function __epl_run -a before name
-    set -l words $argv[2..]
-    set -l meant $words
-    test $name = env; and string match -qr '^(?!-)[^=]*/[^=]*$' -- "$words[2]"; and set -e meant[1]
-    if not __epl_can_start $meant[1]
-        __epl_refuse $meant
+function __epl_run -a __epl_before __epl_name
+    set -l __epl_words $argv[2..]
+    set -l __epl_meant $__epl_words
+    test $__epl_name = env; and string match -qr -- $__epl_path_pattern "$__epl_words[2]"; and set -e __epl_meant[1]
+    if not __epl_can_start $__epl_meant[1]
+        __epl_refuse $__epl_meant
         return
     end
     if not __epl_is_typed
-        command $words
+        command $__epl_words
         return
     end
-    if __epl_is_disabled; or not __epl_wraps $meant
-        __epl_run_as_typed $words
+    if __epl_is_disabled; or not __epl_wraps $__epl_meant
+        __epl_run_as_typed $__epl_words
         return
     end
 
     # `set` passes on the status of what ran before it, which may be an earlier line.
-    string match -qr '\bset\s' -- "$__epl_line"; and set before '?'
-    __epl_shares_its_line; and __epl_export_line --function $before
-    if __epl_prepare_launcher $name
-        set -lx PATH $__epl_launcher_folder/$name $PATH
+    string match -qr '\bset\s' -- "$__epl_line"; and set __epl_before '?'
+    __epl_shares_its_line; and __epl_export_line --function $__epl_before
+    if __epl_prepare_launcher $__epl_name
+        set -lx PATH $__epl_launcher_folder/$__epl_name $PATH
         set -lx EPL_LINE_SHELL $fish_pid
         set -lx EPL_LINE_ANY_GROUP $__epl_shares_group
-        __epl_run_as_typed $words
+        __epl_run_as_typed $__epl_words
     else
-        __epl_run_without_launcher $meant
+        __epl_run_without_launcher $__epl_meant
     end
-    set -l code $status
-    set -a __epl_runs $meant[1]:$code
-    return $code
+    set -l __epl_code $status
+    set -a __epl_runs $__epl_meant[1]:$__epl_code
+    return $__epl_code
 end
 
 # Tell whether the running command is the line's own, and not of a substitution, a sourced file or an event.
 function __epl_is_typed
     status is-command-substitution; and return 1
-    status current-commandline | string length -q; or return 1
+    # fish sets this while a line runs, unless the line starts with a brace or a comment.
+    status current-commandline | string length -q; or string match -qr '^\s*[{#]' -- "$__epl_line"; or return 1
     not status stack-trace | string match -qr '^(from sourcing file|in event handler)'
 end
 
 # The function steps aside, so that the job needs no `command` in its name.
-function __epl_run_as_typed -a name
-    functions --erase -- $name
+function __epl_run_as_typed -a __epl_name
+    functions --erase -- $__epl_name
     __epl_run_job $argv
-    set -l code $status
-    __epl_define $name
-    return $code
+    set -l __epl_code $status
+    __epl_define $__epl_name
+    return $__epl_code
 end
 
 # fish names a job by its source text, so the words are written out. A plain `eval` would hold back a pipe's output.
 function __epl_run_job
-    set -l text (string escape -- $argv)
-    set -l earlier_groups (jobs --group 2>/dev/null)
+    set -l __epl_text (string escape -- $argv)
+    set -l __epl_earlier_groups (jobs --group 2>/dev/null)
     set -e __epl_has_job_ended
-    eval "function __epl_job; $text; set -g __epl_has_job_ended; end"
+    eval "function __epl_job; $__epl_text; set -g __epl_has_job_ended; end"
     __epl_job
-    set -l code $status
+    set -l __epl_code $status
     # Ctrl-C cancels only the innermost function, and must cancel the line. This starts a process.
     set -q __epl_has_job_ended; or command /bin/sh -c 'kill -INT $PPID'
     # fish says nothing of a job that stops inside a function.
-    if set -l job (jobs --last 2>/dev/null | string split \t); and not contains -- $job[2] $earlier_groups
-        fish_job_summary $job[1] 1 "$text" STOPPED
+    set -l __epl_last (jobs --last 2>/dev/null | string split \t)
+    if set -q __epl_last[2]; and not contains -- $__epl_last[2] $__epl_earlier_groups
+        fish_job_summary $__epl_last[1] 1 "$__epl_text" STOPPED &>/dev/tty
     end
-    return $code
+    return $__epl_code
 end
 
 # Say that a program cannot start, as fish does.
@@ -1137,14 +1139,14 @@ end
 # This is for an epl that is no Python script, such as a version manager's shim.
 function __epl_run_without_launcher
     # epl removes this file as it starts the command. If it is still there, epl is broken.
-    set -l folder (builtin path filter --type dir --perm write -- $XDG_RUNTIME_DIR $TMPDIR /tmp)
-    set -l pending $folder[1]/.epl-$fish_pid-(random)(random)
-    set -q pending[1]; and true >?$pending
-    EPL_PENDING="$pending" __epl_run_job command $__epl_bin run -- $argv
-    set -l code $status
-    test -O "$pending"; or return $code
-    command rm -f -- $pending
-    test $code -lt 128 -o $code -eq 134; or return $code # Python aborts if it lacks a library
+    set -l __epl_temporary (builtin path filter --type dir --perm write -- $XDG_RUNTIME_DIR $TMPDIR /tmp)
+    set -l __epl_pending $__epl_temporary[1]/.epl-$fish_pid-(random)(random)
+    set -q __epl_pending[1]; and true >?$__epl_pending
+    EPL_PENDING="$__epl_pending" __epl_run_job command $__epl_bin run -- $argv
+    set -l __epl_code $status
+    test -O "$__epl_pending"; or return $__epl_code
+    command rm -f -- $__epl_pending
+    test $__epl_code -lt 128 -o $__epl_code -eq 134; or return $__epl_code # Python aborts if it lacks a library
     echo "epl: could not start, so $argv[1] runs without it; reinstall epl" >&2
     __epl_run_job command env -u$__epl_line_variables $argv
 end

@@ -11,9 +11,9 @@ from epl_run.fish.words import WORD, Unsure, posix_word
 
 _TOKENS = {
     "blank": r"[ \t]+|\\\n|#[^\n]*",
-    "redirection": r"\d?>&\d(?!\S*\w)|(?:\d?>>?|&>>?|<)(?![|?&>])",
+    "redirection": r"\d?>&\d(?!\w)|(?:\d?>>?|&>>?|<)(?![|?&>])",
     "joint": r"&&|\|\||&\||[;\n|]|&(?=\s*$)",
-    "word": WORD,
+    "word": rf"(?!\d+[<>]){WORD}",  # those digits would be a descriptor
 }
 _TOKEN = "|".join(f"(?P<{kind}>{expression})" for kind, expression in _TOKENS.items())
 _JOINTS_OF_WORDS = {"and": "&&", "or": "||"}

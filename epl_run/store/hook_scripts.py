@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 
-from epl_run.fish.writing import fish_quoted
 from epl_run.problems import Problem
 from epl_run.system import context, files, places
 
@@ -26,6 +25,8 @@ def _with_rest_quoted(hook: bytes) -> bytes:
     start, mark, rest = hook.partition(_REST_MARK)
     if not mark:
         return hook
+    from epl_run.fish.writing import fish_quoted  # not at the top, where every run would wait for it
+
     return start + mark + f"set -g __epl_rest {fish_quoted(rest.decode())}\n".encode()
 
 

@@ -112,6 +112,11 @@ def test_the_command_gets_the_environment_that_it_would_bare(start):
         assert shell.enter(line) == bare, line
 
 
+def test_variables_with_plain_names_reach_the_command(start):
+    settings = {f"{name}=mine" for name in ("name", "words", "text", "code", "before", "folder")}
+    assert settings <= set(start().enter(f"true; {' '.join(settings)} cmake").splitlines())
+
+
 def test_the_users_variables_and_functions_stay_as_they_were(start):
     shell = start(before="alias r bin/make; set name mine; set word mine; set store mine")
     state = "set --global --names | string match -rv '^_|^fish_|^CMD'; functions --names; functions r; echo $name $word"

@@ -72,7 +72,7 @@ def test_a_program_that_has_gone_gets_the_shells_message_and_then_its_fix(sandbo
 
 
 def test_every_way_to_type_a_command_is_recorded(project, start):
-    add_programs(project, {"run": TELLER, "sub/inner": TELLER})
+    add_programs(project, {"run": TELLER, "my run": TELLER, "sub/inner": TELLER})
     setup = """
         alias m 'make -s'; alias g git; alias r ./run; abbr -a mk make; abbr -a rn ./run; set M make
         function build; make $argv; end; function outer; cd .; and build; end
@@ -80,7 +80,8 @@ def test_every_way_to_type_a_command_is_recorded(project, start):
     shell = start(before=f"{with_tellers(project, 'make', 'git', 'sudo')}; {setup}")
     lines = [
         "X=1 make", "X='a b' Y=(echo c d) make", "env X=1 make", "nice -n 1 make", "timeout 9 ./run", "sudo make", "m",
-        "mk", "rn", "r", "g push", "$M", "$PWD/run", '"$PWD"/run', "'./run'", "X=1 ./run", "true && make",
+        "mk", "rn", "r", "g push", "$M", "$PWD/run", '"$PWD"/run', "'./run'", "X=1 ./run",
+        "\x1b[200~# pasted\ntrue; make\x1b[201~",        "./my\\ run", "true && make",
         "true; and make", "false; or ./run", "make | cat", "true | ./run",
         "m | grep rec", "echo | make | grep rec", "make &| grep rec", "not make", "build",
         "outer", "cd sub && ./inner && cd ..", "if true; make; end", "for n in 1; ./run; end", "begin; make; end",

@@ -12,6 +12,7 @@ TRANSLATED = {
     "mkdir a; and touch b; or true": "mkdir a && touch b || true",
     "a\nand b && c\nd # and e": "a && b && c; d",
     "a &&\n  b \\\n c;": "a && b c",
+    "a 2>&1|tee log": "a 2>&1 | tee log",
     "a &| tee log": "a 2>&1 | tee log",
     "a &>log; b 2>&1 >>log <in": "a > log 2>&1; b 2>&1 >> log < in",
     "set -x A b": "export A=b",
@@ -33,7 +34,7 @@ REFUSED = [
     "a; or b && c", "begin; a; end", "{ a; }", "if a; b; end", "for a in b; c; end", "a &", "a & b", "a >?b", "a 2>| b",
     "a >", "set A b", "set -l A b", "set -x A b c", "set -x A", "set -xa A b", "set -e A[1]", "set -x A *.c", "X=*.c a",
     "source env.fish", "a | source", "fish_add_path bin", "string replace a b <c >d", "funcsave a", "sub/", "..",
-    "touch 'a", "both",
+    "touch 'a", "both", "a 10>b", "a 3<b",
 ]  # fmt: skip
 ARGUMENTS = r"""'it\'s' 'a\\b' 'a\b' "a\"b\$c\\d\e" a\ b a`b` a#b a!b [ab] a=~/b ~/a "$HOME"a $HOME/a *.c {} ''"""
 IN_FISH = {
