@@ -1,4 +1,4 @@
-"""Write anew what the hooks in shell/ take from epl_run/toolchains/ and from shell/launcher.py.
+"""Write anew what the hooks in shell/ take from epl_run/toolchains/ and from the launchers in shell/.
 
 Run it after changing either: python tools/hook_lists.py
 """
@@ -7,6 +7,7 @@ import re
 import shlex
 from pathlib import Path
 
+from epl_run.fish.writing import fish_quoted
 from epl_run.toolchains import hook_lists, tools, wrapping
 from epl_run.toolchains.wrapping import Rule
 
@@ -78,19 +79,27 @@ def _alternatives(patterns: tuple[str, ...]) -> str:
 
 
 def _fish_lines() -> list[str]:
-    lines = [f"set -g {variable} {_fish_words(names)}" for variable, names in _lists().items()]
-    lines += ["", "# Set __epl_meaning to what a word means to a tool.", "function __epl_look_up -a tool word"]
-    lines.append('    switch "$tool"')
-    for names, rules in _rules_by_tools().items():
-        lines += [f"        case {_fish_words(names)}", '            switch "$word"']
-        for rule in rules:
-            lines.append(f"                case {_fish_words(rule.words)}; set -g __epl_meaning {rule.meaning}")
+    # fish searches one string much faster than it expands a list.
+    lines = [f"set -g {variable} ' {' '.join(names)} '" for variable, names in _lists().items()]
+    launcher = (FOLDER / "fish_launcher.py").read_text() + "\n" + (FOLDER / "launcher.py").read_text()
+    lines.append(f"set -g __epl_launcher_code {fish_quoted(launcher.rstrip())}")
+    lines.append(f"set -g __epl_look_up_code {fish_quoted(_fish_look_up())}")
+    return lines
+
+
+def _fish_look_up() -> str:
+    lines = ["function __epl_look_up --no-scope-shadowing", '    switch "$tool"']
+    # fish tries the cases one by one, and every command starts with this tool.
+    branches = sorted(_rules_by_tools().items(), key=lambda branch: wrapping.FIRST_TOOL not in branch[0])
+    for names, rules in branches:
+        lines += [f"        case {_fish_patterns(names)}", '            switch "$word"']
+        lines += [f"                case {_fish_patterns(rule.words)}; set meaning {rule.meaning}" for rule in rules]
         lines.append("            end")
-    return [*lines, "    end", "end"]
+    return "\n".join([*lines, "    end", "end"])
 
 
-def _fish_words(words: tuple[str, ...] | list[str]) -> str:
-    return " ".join(f"'{word}'" for word in words)
+def _fish_patterns(patterns: tuple[str, ...]) -> str:
+    return " ".join(f'"{pattern}"' for pattern in patterns)
 
 
 if __name__ == "__main__":
