@@ -75,11 +75,11 @@ except BaseException:
 
 if marker := os.environ.pop("EPL_PENDING"):
     os.unlink(marker)
-for name in [name for name in os.environ if name.startswith("EPL_LINE")]:
+for name in [name for name in os.environ if name.startswith(("EPL_LINE", "EPL_SCRIPT_SHELL"))]:
     del os.environ[name]
 print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", file=sys.stderr, flush=True)
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-os.execvp(command[0], command)'
+os.execv("/usr/bin/env", ["env", *command])  # it runs a script with no `#!` too, and names what is missing'
 set -g __epl_look_up_code 'function __epl_look_up --no-scope-shadowing
     switch "$tool"
         case "env"
