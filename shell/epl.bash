@@ -62,6 +62,12 @@ __epl_empty='' __epl_saver='${__epl_empty+${__epl_empty/x/${__epl_saved:=$(__epl
 function __epl_arm {
     local shown
     [[ -z $__epl_return_trap ]] || return 0
+    if [[ ${PROMPT_COMMAND[*]-} == *__epl_prompt*__bp_install* && -z $__epl_is_known_caller ]]; then
+        # bash-preexec is about to set its own trap, and then calls its precmd functions.
+        precmd_functions+=(__epl_arm_once)
+        __epl_trace_preexec
+        return 0
+    fi
     if ((${#FUNCNAME[@]} > 2)) && [[ $__epl_traced != "${FUNCNAME[*]}" ]]; then
         __epl_traced=${FUNCNAME[*]}
         builtin declare -ft "${FUNCNAME[@]}" 2>/dev/null || true
@@ -76,6 +82,19 @@ function __epl_arm {
         [[ -z $shown ]] || builtin eval "__epl_their_trap=${shown% DEBUG}"
     fi
     __epl_set_trap
+}
+
+function __epl_arm_once {
+    [[ -z ${__epl_has_armed_once-} ]] || return 0
+    __epl_has_armed_once=1
+    __epl_arm
+    __epl_trace on
+}
+
+# bash-preexec calls the hook from these functions, which must not hide the trap.
+function __epl_trace_preexec {
+    builtin declare -ft __epl_arm_once __bp_install __bp_precmd_invoke_cmd __bp_invoke_precmd_functions 2>/dev/null || true
+    __epl_is_known_caller=1
 }
 
 function __epl_set_trap {
@@ -176,15 +195,23 @@ function __epl_is_typed {
     [[ -z $__epl_running ]] || return 0
     [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
     [[ $__epl_bash -lt 53 || ${PS0-}${PS1-} != *'${'[\ \|]*"${__epl_text%% *}"[\ \;]* ]] || return 1 # it runs in this shell
-    __epl_count_lines
-    if [[ -n $count && $count != "$__epl_prompt_count" ]] || [[ -z $count && ($BASH_SUBSHELL == 0 || -t 1) ]]; then
-        __epl_running=1
-    elif [[ $- == *c* ]]; then
+    if __epl_has_line_started; then
         __epl_running=1
     elif [[ $BASH_SUBSHELL != 0 ]]; then
         builtin trap '' DEBUG # in the prompt's own subshell
     fi
     [[ -n $__epl_running ]]
+}
+
+function __epl_has_line_started {
+    [[ $- != *c* ]] || return 0
+    if [[ $__epl_bash -ge 44 && $__epl_bash -lt 53 ]]; then
+        __epl_count_lines
+        [[ $count != "$__epl_prompt_count" ]]
+    else
+        # An older bash has no count, and a newer one's shifts with PS0. The prompt's own subshell writes to a pipe.
+        [[ -z ${READLINE_LINE+set} && ($BASH_SUBSHELL == 0 || -t 1) ]]
+    fi
 }
 
 # Tell whether the command is one of PROMPT_COMMAND. Blanks do not count, as bash spells the command anew.
@@ -778,7 +805,8 @@ function __epl_remove_stand_in {
 }
 
 # --- Running a wrapped command ---
-# The locals here have a prefix, or they would hide a variable that the command is to get.
+# The locals here have a prefix, or they would hide a variable that the command is to get. No two share a name, or
+# the outer one would stay exported under `set -a`.
 
 function __epl_find {
     if [[ $__epl_bin == */* ]]; then
@@ -816,18 +844,18 @@ function __epl_is_own_job {
 }
 
 function __epl_run {
-    local __epl_code=0 __epl_in_stand_in=1
+    local __epl_run_status=0 __epl_in_stand_in=1
     __epl_remove_stand_in
-    __epl_launch "$@" || __epl_code=$?
-    __epl_runs="$__epl_runs $1:$__epl_code"
+    __epl_launch "$@" || __epl_run_status=$?
+    __epl_runs="$__epl_runs $1:$__epl_run_status"
     # A failure may have opened a cycle, and by the next prompt history may hold other terminals' lines.
-    if [[ $__epl_code != 0 && -z $__epl_saved ]] && __epl_open_cycle "$PWD"; then __epl_saved=$(__epl_history); fi
+    if [[ $__epl_run_status != 0 && -z $__epl_saved ]] && __epl_open_cycle "$PWD"; then __epl_saved=$(__epl_history); fi
     __epl_trace on
-    return "$__epl_code"
+    return "$__epl_run_status"
 }
 
 function __epl_launch {
-    local __epl_pending='' __epl_options=$- __epl_code=0 __epl_line __epl_seen __epl_launchers_folder __epl_python
+    local __epl_pending='' __epl_launch_options=$- __epl_launch_status=0 __epl_line __epl_seen __epl_launchers_folder __epl_python
     # Only now are the words expanded, and the variables in front of them set.
     if [[ ${EPL_DISABLE:-0} != 0 ]] || ! __epl_wraps "$@" || ! __epl_can_start "$1" || ! __epl_find; then
         __epl_call "$@"
@@ -849,24 +877,24 @@ function __epl_launch {
         __epl_pending=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}/.epl-$$-$RANDOM$RANDOM
         set -C
         { builtin true >"$__epl_pending"; } 2>/dev/null || __epl_pending=''
-        [[ $__epl_options == *C* ]] || set +C
+        [[ $__epl_launch_options == *C* ]] || set +C
     elif [[ -z $__epl_launchers_folder ]] || ! "$__epl_python" -S -c '' </dev/null >/dev/null 2>&1; then
         __epl_call "$@" # nothing would be left to run it, if epl were broken
     fi
     if __epl_shares_its_line; then
-        __epl_with_line "$__epl_before" __epl_start "$__epl_pending" "$@" || __epl_code=$?
+        __epl_with_line "$__epl_before" __epl_start "$__epl_pending" "$@" || __epl_launch_status=$?
     else
-        __epl_start "$__epl_pending" "$@" || __epl_code=$?
+        __epl_start "$__epl_pending" "$@" || __epl_launch_status=$?
     fi
     if [[ -n $__epl_pending && -O $__epl_pending ]]; then
         (command rm -f -- "$__epl_pending") # in a pipeline, bash 3.2 would let it replace this process
-        [[ $__epl_code -lt 128 || $__epl_code == 134 ]] || return "$__epl_code" # Python aborts if it lacks a library
+        [[ $__epl_launch_status -lt 128 || $__epl_launch_status == 134 ]] || return "$__epl_launch_status" # Python aborts if it lacks a library
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
         builtin unset EPL_SHOWN_NAMES
         __epl_call "$@"
         return
     fi
-    return "$__epl_code"
+    return "$__epl_launch_status"
 }
 
 # Takes the pending file, and then the command.
@@ -1238,7 +1266,7 @@ function __epl_tell {
 # Takes the latest status, and then the function that starts epl, with its arguments.
 # The line goes in the environment, where other users cannot list it.
 function __epl_with_line {
-    local __epl_code=$1 __epl_name __epl_used=''
+    local __epl_latest_status=$1 __epl_name __epl_used=''
     shift
     if [[ $__epl_bash -ge 40 ]]; then
         for __epl_name in "${!BASH_ALIASES[@]}"; do
@@ -1248,7 +1276,7 @@ function __epl_with_line {
     # A variable that is too long would keep epl from starting.
     [[ ${#__epl_line} -lt 8000 ]] || __epl_line=''
     # Not in front of the command, where `jobs` would list them.
-    local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$__epl_code
+    local -x EPL_LINE=$__epl_line EPL_LINE_FOLDER=$__epl_folder EPL_LINE_STATUS=$__epl_latest_status
     local -x EPL_LINE_RUNS=${__epl_runs:0:8000} EPL_LINE_ALIASES=$__epl_used
     local -x EPL_LINE_WRAPPED=$__epl_listed$__epl_configured EPL_LINE_CHOSEN=$__epl_chosen$__epl_configured
     "$@"
@@ -1290,9 +1318,7 @@ if [[ "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" == *__epl_prompt* ]]; then
     builtin true
 elif [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(__epl_prompt)
-    # It calls the hook from these, which must not hide the trap.
-    builtin declare -ft __bp_install __bp_precmd_invoke_cmd __bp_invoke_precmd_functions 2>/dev/null || true
-    __epl_is_known_caller=1
+    __epl_trace_preexec
 elif [[ $__epl_bash -ge 51 ]]; then
     # Each element gets the user's $? and PIPESTATUS afresh, and a later assignment replaces only the first.
     PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}

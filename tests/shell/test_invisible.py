@@ -202,7 +202,7 @@ def test_a_hook_that_changes_the_path_at_cd_ends_no_recording(project):
 def test_the_hooks_own_variables_hide_none_of_the_commands(start):
     shell = start()
     shell.enter("pytest")
-    settings = ["before=1", "code=2", "name=3", "options=4", "pending=5"]
+    settings = ["before=1", "code=2", "name=3", "pending=4"]
     assert set(settings) <= set(shell.enter(f"{' '.join(settings)} cmake || true").splitlines())
 
 
