@@ -21,6 +21,8 @@ _ENDS_WITH_OUTSIDE_PATH = r" [/~]\S*$"
 # The name of a script or program such as "run_tests.sh", "test_cart" and "build.sh".
 _TESTING_OR_BUILDING_NAME = r"(?:^|[_.-])(?:(?:re)?build|compile|(?:run|unit)?tests?|specs?|check|a\.out)(?:$|[_.-])"
 _CANNOT_OPEN = r"(?i)no such|not found|not exist|director|folder|ENOENT|(?:can ?not|unable to|could not|failed to) "
+_TUNING = ("alias", "unalias", "set", "unsetopt", "bind", "bindkey")
+_EXPORTS_ALL = r"\bset (?:[-+][a-z]*a|[-+]o allexport)"
 _GIT_WORDS = r"\b(?:git|(?:un)?commit\w*|stash\w*|unstaged|untracked|dirty|branch|tags?)\b"
 
 
@@ -65,13 +67,19 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
 
 
 def _may_mend(line: str, error: Error, own_keys: set[str]) -> bool:
-    if _is_a_rerun(line, own_keys) or _only_makes_an_unnamed_folder(line, error):
+    if _is_a_rerun(line, own_keys) or _only_makes_an_unnamed_folder(line, error) or _only_tunes_the_shell(line):
         return False
     return _is_about_git(error) or not _only_moves_work(line)
 
 
 def _is_a_rerun(line: str, own_keys: set[str]) -> bool:
     return all(invocation.key in own_keys for invocation in _acting_commands(line))
+
+
+def _only_tunes_the_shell(line: str) -> bool:
+    """No alias or option of the shell reaches a program, except the option that exports what is set next."""
+    exports_all = re.search(_EXPORTS_ALL, line) is not None
+    return not exports_all and all(invocation.program in _TUNING for invocation in _acting_commands(line))
 
 
 def _only_makes_an_unnamed_folder(line: str, error: Error) -> bool:

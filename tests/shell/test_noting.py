@@ -275,3 +275,11 @@ def test_errexit_does_not_end_the_shell(project, start):
     for line in ("make || true", "", "ls", " touch a", "touch b", "touch c && make || true"):
         shell.enter(line)
     assert noted(project) == ["touch b", "touch c"]
+
+
+def test_an_alias_or_an_option_is_no_part_of_a_fix(sandbox, project):
+    project.write({"Makefile": "all:\n\t@test -e ../ready || { echo 'error: the widget is stale'; exit 1; }\n"})
+    shell = Shell("bash", project)
+    for line in ("make", "alias r=ls", "set -u", "touch ../ready", "make"):
+        shell.enter(line)
+    assert sandbox.only_fix()["commands"] == ["touch ../ready"]
