@@ -421,7 +421,12 @@ function __epl_is_ordinary -a line
     set -l rests
     set -l endings
     set -l word
-    string match -qra -- $__epl_command_pattern $line
+    # The commonest lines are spared the long pattern, which fish compiles at every use.
+    if string match -qr '^(?<programs>[a-z]+)(?<rests>(?: [^;|&<>()\n]*)?)$' -- $line
+        contains -- $programs and or not time begin if else while; and return 1
+    else
+        string match -qra -- $__epl_command_pattern $line
+    end
     set -l changes
     for program in $programs
         string match -qr '^\s*(?<word>\S*)' -- $rests[1]
