@@ -153,8 +153,8 @@ function __epl_see {
     if [[ $BASH_COMMAND == __epl_prompt ]]; then
         # The trap is in place, so the prompt is spared the time that tracing takes.
         builtin declare -f +t __epl_prompt
-        __epl_trace off
-        __epl_is_armed=1
+        [[ -z $__epl_tracing ]] || set +T
+        __epl_is_armed=1 __epl_tracing=''
         if [[ $- == *x* ]]; then __epl_was_xtrace=1 && set +x; fi
     elif [[ -z ${COMP_LINE+set} ]]; then
         __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
@@ -168,7 +168,11 @@ function __epl_see {
 function __epl_before_command {
     local __epl_text=${BASH_COMMAND:0:1000}
     if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
-    __epl_is_typed "$1" || return 0
+    if [[ $1$BASH_SUBSHELL${READLINE_LINE+key} == 00 && ${__epl_kept_from# } == __epl_prompt ]]; then
+        __epl_running=1 # there is no other prompt command to take it for
+    else
+        __epl_is_typed "$1" || return 0
+    fi
     # Looking costs time, so a long loop or a large function is left alone.
     __epl_commands=$((__epl_commands + 1))
     if ((__epl_commands > 300)); then builtin trap -- "$__epl_their_trap" DEBUG; fi
@@ -187,7 +191,7 @@ function __epl_before_command {
 # Tell whether the command belongs to a typed line, and not to a startup file, the prompt or a key binding.
 function __epl_is_typed {
     local count
-    if [[ $1$BASH_SUBSHELL == 00 && ${__epl_kept_from# } != __epl_prompt ]] && __epl_is_prompt_command; then
+    if [[ $1$BASH_SUBSHELL == 00 ]] && __epl_is_prompt_command; then
         __epl_count_lines
         __epl_running='' __epl_prompt_count=$count
         return 1
@@ -234,11 +238,9 @@ function __epl_keep_prompt_commands {
 
 # Set `count` to the number of lines that this shell has run. Before bash 4.4 it is empty.
 function __epl_count_lines {
-    count=''
-    if [[ $__epl_bash -ge 44 ]]; then
-        count='\#'
-        builtin eval 'count=${count@P}'
-    fi
+    count='\#'
+    # An older bash can parse `@P`, though not expand it.
+    if ((__epl_bash >= 44)); then count=${count@P}; else count=''; fi
 }
 
 # Tell from the first words of the command whether it needs a closer look.
