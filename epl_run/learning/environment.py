@@ -45,7 +45,8 @@ class ChangedEnvironment:
             return [activation]
         if len(self._names) > MAX_UNNAMED_VARIABLES:
             return []
-        return self._settings([name for name in self._names if not re.fullmatch(_ONLY_SAYS_MORE, name)])
+        names = [name for name in self._names if not variables.is_a_preference(name)]
+        return self._settings([name for name in names if not re.fullmatch(_ONLY_SAYS_MORE, name)])
 
     def _activation(self) -> str | None:
         """Activating sets several variables, and is one step."""

@@ -2,6 +2,7 @@
 
 import shlex
 
+from epl_run.changes import kinds
 from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.environment import ChangedEnvironment
 from epl_run.learning.lesson import Lesson
@@ -27,6 +28,8 @@ def mended_by_named_variable(timeline: Timeline, lesson: Lesson, failed: Run, la
 def with_how_it_was_run(timeline: Timeline, lesson: Lesson, failed: Run, later: Run) -> Lesson:
     """Add what differs between the two runs, to a lesson whose error points at nothing else."""
     settings = _environment(timeline, failed, later).commands()
+    if settings or _has_other_arguments(lesson, failed, later):
+        lesson = lesson._replace(edits=[edit for edit in lesson.edits if not kinds.is_prose(edit.path)])
     lesson = lesson._replace(commands=[*lesson.commands, *settings])
     if not _has_other_arguments(lesson, failed, later) and not _is_started_otherwise(lesson, failed, later):
         return lesson

@@ -3,13 +3,14 @@
 import os
 import re
 
+from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
 from epl_run.diagnostics.usage import is_usage_error
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Run
 from epl_run.syntax.words import has_word
-from epl_run.toolchains import effects, lines, own_programs, places
+from epl_run.toolchains import effects, lines, own_programs, shell_scripts
 from epl_run.toolchains.invocation import Invocation
 from epl_run.toolchains.tool import CHANGES
 
@@ -63,14 +64,24 @@ def without_other_work(timeline: Timeline, lesson: Lesson, failed: Run) -> Lesso
     if is_stale or (has_other_arguments and is_usage_error(lesson.error)):
         return lesson._replace(edits=[])
     if re.fullmatch(_SILENT_FAILURE, lesson.error.message):
-        return lesson._replace(edits=_named_by_script(invocation, lesson.edits))
-    return lesson
+        lesson = lesson._replace(edits=_named_by_script(invocation, lesson.edits))
+    return lesson._replace(edits=_within_reach(invocation, lesson.edits))
+
+
+def _within_reach(invocation: Invocation, edits: list[Edit]) -> list[Edit]:
+    """Prose counts only if the script names it. So does any file, if the script reads nothing that it does not name."""
+    command = invocation.command
+    text = own_programs.text_of(command)
+    mentioned = " ".join([text, command.program_word, *command.arguments])
+    reads_only_what_it_names = shell_scripts.is_self_contained(shell_scripts.lines_of(command))
+    in_doubt = [edit for edit in edits if reads_only_what_it_names or kinds.is_prose(edit.path)]
+    return [edit for edit in edits if edit not in in_doubt or has_word(mentioned, _stem(edit.path))]
 
 
 def _named_by_script(invocation: Invocation, edits: list[Edit]) -> list[Edit]:
     """A status with no message may be an answer, as to "is the server up?". A binary does not show what it reads."""
     command = invocation.command
-    text = places.text_of(command.cwd, command.script or command.program_word)
+    text = own_programs.text_of(command)
     is_a_question = effects.effect_of(command) == CHANGES
     if not text or "\0" in text or not is_a_question:
         return edits

@@ -49,6 +49,8 @@ def lesson_of(timeline: Timeline, span: Span) -> Lesson:
         commands = _that_permit(typed, failed)
     elif _was_there_all_along(failed):
         commands = _that_set_the_path(timeline, typed, failed, later)
+    elif edits and _has_bad_interpreter(failed):
+        commands = []
     else:
         commands = _that_install(typed, failed)
     return lesson._replace(edits=edits, commands=commands)

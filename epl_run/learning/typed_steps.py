@@ -4,13 +4,14 @@ import os
 import re
 
 from epl_run.changes import kinds
+from epl_run.learning import variables
 from epl_run.learning.failed_tests import is_failed_test
 from epl_run.learning.spans import Span
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
 from epl_run.syntax import languages
 from epl_run.system import clock
-from epl_run.toolchains import lines
+from epl_run.toolchains import lines, shell_scripts
 from epl_run.toolchains.invocation import Invocation
 
 # "sed -i s/a/b/ app.py" and "perl -pi -e ...".
@@ -57,6 +58,7 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
     """Return the commands of that time, less those that only go with the edits between the moments given."""
     own_keys = {Invocation(run.command).key for run in timeline.runs}
     typed = [line for line in timeline.typed_commands(start, stop) if _may_mend(line, error, own_keys)]
+    typed = [line for line in typed if not _runs_a_script_that_only_looks(line, timeline.project.root)]
     if not typed or not timeline.changes(0, timeline.now):
         return typed
     typed = [line for line in typed if not _shows_in_the_diff(line)]
@@ -69,11 +71,25 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
 def _may_mend(line: str, error: Error, own_keys: set[str]) -> bool:
     if _is_a_rerun(line, own_keys) or _only_makes_an_unnamed_folder(line, error) or _only_tunes_the_shell(line):
         return False
+    if _only_sets_a_preference(line, error):
+        return False
     return _is_about_git(error) or not _only_moves_work(line)
 
 
 def _is_a_rerun(line: str, own_keys: set[str]) -> bool:
     return all(invocation.key in own_keys for invocation in _acting_commands(line))
+
+
+def _runs_a_script_that_only_looks(line: str, root: str) -> bool:
+    commands = [Invocation(words, root).command for words in lines.commands_in(line)]
+    return ">" not in line and all(shell_scripts.only_looks(shell_scripts.lines_of(command)) for command in commands)
+
+
+def _only_sets_a_preference(line: str, error: Error) -> bool:
+    setting = re.fullmatch(r"(?:export|unset) (?P<name>\w+)(?:=[^;&|]*)?", line)
+    if setting is None or not variables.is_a_preference(setting["name"]):
+        return False
+    return not re.search(r"(?i)editor|pager|browser", f"{error.message} {error.details}")
 
 
 def _only_tunes_the_shell(line: str) -> bool:

@@ -15,6 +15,12 @@ _INCIDENTAL_PREFIXES = (
     "ALACRITTY_", "GHOSTTY_", "KONSOLE_", "GNOME_", "VTE_", "WT_", "ZELLIJ", "VSCODE_", "STARSHIP_", "ATUIN_", "P9K_",
     "MCFLY_", "DIRENV_", "FNM_", "HIST", "BASH_FUNC_", "SHELL_SESSION_", "XPC_", "WSL_INTEROP",
 )  # fmt: skip
+# These choose how the person reads and writes, and matter only to an error that is about that.
+_PREFERENCES = ("EDITOR", "VISUAL", "PAGER", "BROWSER", "LESS", "MANPAGER", "GIT_EDITOR", "GIT_PAGER")
+
+
+def is_a_preference(name: str) -> bool:
+    return name in _PREFERENCES
 
 
 def digests(environment: Mapping[str, str]) -> dict[str, int]:

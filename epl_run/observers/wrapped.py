@@ -54,9 +54,9 @@ def _opens_a_shell(argv: list[str]) -> bool:
     may_be_a_shell_script = "/" in argv[0] or argv[0].endswith("sh")
     if not may_be_a_shell_script:
         return False
-    from epl_run.toolchains import shell_scripts
+    from epl_run.toolchains import nested_shells
 
-    return shell_scripts.opens_a_shell(argv)
+    return nested_shells.opens_a_shell(argv)
 
 
 def _take_handed_line() -> HandedLine | None:

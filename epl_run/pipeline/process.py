@@ -92,6 +92,8 @@ def _why_not_counted(subject: Subject, observation: Observation) -> str | None:
         return "it was interrupted"
     if status != 0 and observation.expect_failure:
         return "the failure was expected"
+    if status != 0 and "sudo" in subject.invocation.settings and not observation.output.strip():
+        return "sudo sent its output straight to the terminal"
     ran_and_said_no = 0 < status < NOT_EXECUTABLE
     if ran_and_said_no and is_listed(observation.argv, subject.config.answer_commands):
         return "its status is an answer"

@@ -2,7 +2,7 @@
 
 import os
 
-from epl_run.toolchains import tools
+from epl_run.toolchains import places, tools
 from epl_run.toolchains.command import Command
 
 _MAX_FIRST_LINE = 200
@@ -24,6 +24,10 @@ def are_one_run(one: Command, other: Command) -> bool:
     is_same_file = direct.relative(direct.program_word) == interpreted.relative(interpreted.script)
     has_same_words = interpreted.arguments == [interpreted.script, *direct.arguments]
     return is_same_file and has_same_words and direct.settings == interpreted.settings
+
+
+def text_of(command: Command) -> str:
+    return places.text_of(command.cwd, command.script or command.program_word)
 
 
 def interpreter_of(command: Command) -> str | None:

@@ -1,40 +1,36 @@
-"""What the text of a shell script tells before it runs."""
+"""What the text of a project's shell script tells about it."""
 
-import os
+import re
 
-MAX_BYTES = 64_000
-_SHELLS = ("bash", "zsh", "sh", "dash", "fish")
-_FLAGS_WITH_FILES = ("--rcfile", "--init-file")
-_PROMPT_FLAGS = ("-i", "-l", "-il", "-li", "-f", "--login", "--norc", "--noprofile")
+from epl_run.toolchains import lines, own_programs, tools
+from epl_run.toolchains.command import Command
+from epl_run.toolchains.invocation import Invocation
 
-
-def opens_a_shell(argv: list[str]) -> bool:
-    """Return whether the command is a script with a line such as `exec bash -l` or `"$SHELL"`."""
-    operands = [word for word in argv[1:] if not word.startswith("-")]
-    is_given_a_script = os.path.basename(argv[0]) in _SHELLS and bool(operands)
-    text = _start_of(operands[0] if is_given_a_script else argv[0])
-    is_shell_script = is_given_a_script or text.partition("\n")[0].endswith("sh")
-    return is_shell_script and any(_is_a_prompt(command.split()) for command in text.replace(";", "\n").splitlines())
+_SHELLS = ("sh", "bash", "zsh", "dash")
+# A glob, a walk through folders or another script may reach any file.
+_REACHES_FURTHER = r"\*|`|\$\(|\s-\w*[rR]|\b(?:find|source|rg|ag|tar|rsync)\b|(?:^|[;&|])\s*\. "
+_SYNTAX = r"\b(?:if|then|elif|else|fi)\b|^\s*set\s.*|\s!\s"
 
 
-def _start_of(path: str) -> str:
-    if not os.path.isfile(path):  # reading a pipe would take the script away
-        return ""
-    try:
-        with open(path, errors="replace") as file:
-            return file.read(MAX_BYTES)
-    except OSError:
-        return ""
+def lines_of(command: Command) -> list[str]:
+    """Return the lines of code of the shell script that a command runs, or none if it runs no such thing."""
+    interpreter = command.program if command.script else own_programs.interpreter_of(command)
+    if interpreter not in _SHELLS or not own_programs.runs_one(command):
+        return []
+    code = [line for line in own_programs.text_of(command).splitlines() if not line.lstrip().startswith("#")]
+    return [re.sub(_SYNTAX, " ", line) for line in code if line.strip()]
 
 
-def _is_a_prompt(words: list[str]) -> bool:
-    while words and (words[0] in ("exec", "env", "then", "else") or "=" in words[0]):
-        words.pop(0)
-    if not words or words[0].startswith("#"):
+def is_self_contained(code: list[str]) -> bool:
+    """Return whether a script runs only plain Unix programs, on files that it names."""
+    if not code or any(re.search(_REACHES_FURTHER, line) for line in code):
         return False
-    program, *arguments = words
-    program = program.strip('"')
-    if os.path.basename(program) not in _SHELLS and not program.startswith(("$SHELL", "${SHELL")):
-        return False
-    has_startup_file = any(word in _FLAGS_WITH_FILES for word in arguments)
-    return has_startup_file or all(word in _PROMPT_FLAGS for word in arguments)
+    plain_tools = tools.tools_in("unix")
+    invocations = [Invocation(words) for line in code for words in lines.commands_in(line)]
+    return all(invocation.command.tool in plain_tools for invocation in invocations if invocation.program)
+
+
+def only_looks(code: list[str]) -> bool:
+    invocations = [Invocation(words) for line in code for words in lines.commands_in(line)]
+    all_look = all(invocation.only_looks for invocation in invocations)
+    return bool(invocations) and all_look and not any(map(lines.changes_something, code))

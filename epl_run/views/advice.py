@@ -30,6 +30,8 @@ _WRITTEN_BY_EPL = r"(?:Add|Change|Delete|Indent|Make|Ran:|Remove|Rename|Replace|
 def what_to_do(suggestion: Suggestion) -> str:
     """Return a sentence such as "Add `import os` to app.py", made from the checked patch and commands."""
     clauses = _patch_clauses(suggestion)
+    if any("chmod " in command for command in suggestion.commands):
+        clauses = [clause for clause in clauses if not re.fullmatch("Make .* executable", clause)]  # it says the same
     if suggestion.commands:
         clauses.append(_run_clause(suggestion.commands))
     elif suggestion.is_withheld:

@@ -6,7 +6,7 @@ import shlex
 from epl_run.insights.overview import Overview, Recorded
 from epl_run.model import Fix, Pattern, Run
 from epl_run.store.cycles import Cycle
-from epl_run.system import clock
+from epl_run.system import clock, context
 from epl_run.views.advice import with_caution
 from epl_run.views.text import one_line, output, plural
 from epl_run.views.times import ago
@@ -17,6 +17,8 @@ MAX_NAME = 60
 MAX_SENTENCE = 160
 NO_RUNS = """No run has been recorded yet. `epl init` sets up your shell to record them,
 and `epl doctor` checks that it does."""
+NO_RUNS_WITH_HOOK = """No run has been recorded yet. Your shell has the hook, so just type commands as always.
+`epl doctor` says which are recorded."""
 
 
 def show(overview: Overview) -> None:
@@ -52,7 +54,7 @@ def _cycle_lines(cycle: Cycle) -> list[str]:
 def _recorded_lines(recorded: Recorded) -> list[str]:
     run = recorded.latest
     if run is None:
-        return [NO_RUNS]
+        return [NO_RUNS_WITH_HOOK if context.environment().get("EPL_HOOK") else NO_RUNS]
     outcome = f"ended with status {run.exit_code}" if run.exit_code else "passed"
     return [
         f"{plural(recorded.runs, 'run')} recorded, and no fix learned yet.",

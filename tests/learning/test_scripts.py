@@ -106,3 +106,72 @@ def test_starting_pytest_as_a_module_is_the_fix_of_a_failed_import(sandbox, mean
     shop.passes("python", "-m", "pytest")
     fix = sandbox.only_fix()
     assert (fix["files"], fix["commands"]) == ([], ["python -m pytest"])
+
+
+LOCKED = '#!/bin/sh\nset -e\nif [ -e ../lock ]; then echo "error: another sync is running" >&2; exit 1; fi\n'
+
+
+def fixes_after(sandbox, script, *, files=None, lines=(), env=None):
+    """Return the fixes that are stored when the script's error goes away for a reason outside the project."""
+    helpers = {
+        "todo.sh": "#!/bin/sh\n# what is left\ngrep -c TODO other.py || true\n",
+        "tidy.sh": "#!/bin/sh\ntouch ../a\n",
+    }
+    shop = project_with(sandbox, {"sync.sh": script, "lib.sh": "a=1\n", "README.md": "Shop\n", **helpers})
+    shop.write({"../lock": ""})
+    shop.fails("./sync.sh")
+    shop.write(files or {})
+    for line in lines:
+        shop.sh(f"EPL_LINE='{line}' epl hook note 0")
+    (shop / "../lock").unlink()
+    shop.passes("./sync.sh", env=env)
+    return [fix for pattern in shop.ask("list") for fix in shop.ask("show", pattern["id"])["fixes"]]
+
+
+@pytest.mark.parametrize(
+    ("script", "name", "is_kept"),
+    [
+        (LOCKED, "lib.sh", False),
+        (LOCKED + "cat lib.sh\n", "lib.sh", True),
+        (LOCKED + "python other.py\n", "lib.sh", True),
+        (LOCKED + "cat *.sh\n", "lib.sh", True),
+        (LOCKED + "python other.py\n", "README.md", False),
+    ],
+)
+def test_an_edit_that_the_script_cannot_have_read_is_no_fix(sandbox, script, name, is_kept):
+    assert bool(fixes_after(sandbox, script, files={name: "a=2\n"})) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [("./todo.sh", False), ("./tidy.sh", True), ("export EDITOR=vim", False), ("export SYNC_MODE=2", True)],
+)
+def test_a_script_that_only_looks_or_a_preference_is_no_fix(sandbox, line, is_kept):
+    assert bool(fixes_after(sandbox, LOCKED, lines=[line])) == is_kept
+
+
+def test_nor_is_a_preference_that_only_the_environment_shows(sandbox):
+    assert fixes_after(sandbox, LOCKED, env={"PAGER": "most"}) == []
+
+
+def test_prose_is_no_part_of_a_fix_that_a_variable_explains(sandbox):
+    shop = project_with(sandbox, {"Makefile": "all:\n\t@test -n \"$$WHERE\" || { echo 'error: no header'; exit 1; }\n"})
+    shop.fails("make")
+    shop.write({"README.md": "More\n"})
+    shop.passes("make", env={"WHERE": "lib"})
+    assert (sandbox.only_fix()["files"], sandbox.only_fix()["commands"]) == ([], ["export WHERE=lib"])
+
+
+def test_a_failure_whose_output_sudo_kept_opens_no_cycle(sandbox):
+    shop = project_with(sandbox, {"sudo": '#!/bin/sh\nexec "$@" >/dev/null 2>&1\n'})
+    assert "straight to the terminal" in shop.epl("run", "-v", "--", "./sudo", "python", "missing.py").stderr
+    assert open_cycles(sandbox) == []
+
+
+def test_mended_line_ends_need_no_command_beside_them(sandbox):
+    shop = project_with(sandbox, {"run.sh": "#!/bin/sh\r\necho done\r\n"})
+    shop.fails("./run.sh")
+    shop.sh("EPL_LINE='pip install rich' epl hook note 0")
+    shop.write({"run.sh": "#!/bin/sh\necho done\n"})
+    shop.passes("./run.sh")
+    assert (sandbox.only_fix()["files"], sandbox.only_fix()["commands"]) == (["run.sh"], [])

@@ -84,6 +84,8 @@ def test_a_denied_script_teaches_chmod(sandbox, project, start):
     shell.enter("chmod +x gradlew")
     assert shell.enter("./gradlew build") == "built"
     assert sandbox.only_fix()["commands"] == ["chmod +x gradlew"]
+    shell.enter("chmod -x gradlew")
+    assert "Usual fix: Run `chmod +x gradlew`" in shell.enter("./gradlew build")
 
 
 def test_a_program_that_has_gone_gets_the_shells_message_and_then_its_fix(project, start):
@@ -207,6 +209,10 @@ def test_a_script_is_noted_with_its_variables_and_redirections(sandbox, project,
 def test_a_shell_that_is_given_its_commands_records_them(project, start):
     program = start(before=with_tellers(project, "make")).program
     assert project.sh(f"{program} -ic make </dev/null").strip() == "recorded"
+
+
+def test_bare_epl_knows_that_the_hook_is_loaded(start):
+    assert "Your shell has the hook" in start().enter("epl")
 
 
 def test_doctor_checks_the_shell_that_it_is_typed_in(project, start):
