@@ -93,7 +93,8 @@ function __epl_arm_once {
 
 # bash-preexec calls the hook from these functions, which must not hide the trap.
 function __epl_trace_preexec {
-    builtin declare -ft __epl_arm_once __bp_install __bp_precmd_invoke_cmd __bp_invoke_precmd_functions 2>/dev/null || true
+    builtin declare -ft __epl_arm_once
+    builtin declare -ft __bp_install __bp_precmd_invoke_cmd __bp_invoke_precmd_functions 2>/dev/null || true
     __epl_is_known_caller=1
 }
 
@@ -198,7 +199,8 @@ function __epl_is_typed {
     fi
     [[ -z $__epl_running ]] || return 0
     [[ $1 == 0 && -z ${BASH_SOURCE[3]-} ]] || return 1
-    [[ $__epl_bash -lt 53 || ${PS0-}${PS1-} != *'${'[\ \|]*"${__epl_text%% *}"[\ \;]* ]] || return 1 # it runs in this shell
+    # From bash 5.3 on, a prompt's `${ command; }` runs in this very shell.
+    [[ $__epl_bash -lt 53 || ${PS0-}${PS1-} != *'${'[\ \|]*"${__epl_text%% *}"[\ \;]* ]] || return 1
     if __epl_has_line_started; then
         __epl_running=1
     elif [[ $BASH_SUBSHELL != 0 ]]; then
@@ -857,7 +859,8 @@ function __epl_run {
 }
 
 function __epl_launch {
-    local __epl_pending='' __epl_launch_options=$- __epl_launch_status=0 __epl_line __epl_seen __epl_launchers_folder __epl_python
+    local __epl_pending='' __epl_launch_options=$- __epl_launch_status=0
+    local __epl_line __epl_seen __epl_launchers_folder __epl_python
     # Only now are the words expanded, and the variables in front of them set.
     if [[ ${EPL_DISABLE:-0} != 0 ]] || ! __epl_wraps "$@" || ! __epl_can_start "$1" || ! __epl_find; then
         __epl_call "$@"
@@ -890,7 +893,8 @@ function __epl_launch {
     fi
     if [[ -n $__epl_pending && -O $__epl_pending ]]; then
         (command rm -f -- "$__epl_pending") # in a pipeline, bash 3.2 would let it replace this process
-        [[ $__epl_launch_status -lt 128 || $__epl_launch_status == 134 ]] || return "$__epl_launch_status" # Python aborts if it lacks a library
+        # A signal has ended it, unless Python aborted for lack of a library.
+        [[ $__epl_launch_status -lt 128 || $__epl_launch_status == 134 ]] || return "$__epl_launch_status"
         builtin printf 'epl: could not start, so %s runs without it; reinstall epl\n' "$1" >&2
         builtin unset EPL_SHOWN_NAMES
         __epl_call "$@"

@@ -98,7 +98,8 @@ function __epl_read_config {
 function __epl_line_finish {
     { builtin setopt local_options no_xtrace } 2>/dev/null
     # A path can be a command only as the first word, or after a variable, a keyword or an operator.
-    if [[ (${BUFFER%% *} == *[/=\(\{]* || $BUFFER == (time\ *|*[\;\&\|$'\n']*)/*) && $CONTEXT == (start|cont) && ${EPL_DISABLE:-0} == 0 && -o aliases ]]; then
+    if [[ (${BUFFER%% *} == *[/=\(\{]* || $BUFFER == (time\ *|*[\;\&\|$'\n']*)/*) ]] &&
+        [[ $CONTEXT == (start|cont) && ${EPL_DISABLE:-0} == 0 && -o aliases ]]; then
         ! __epl_is_hidden "$PREBUFFER$BUFFER" && __epl_load && __epl_alias_paths
     fi
     [[ -z ${__epl_follows_a_widget-} ]] || builtin zle __epl_their_line_finish -- "$@"
@@ -653,7 +654,9 @@ function __epl_plan_function {
     local -a arguments=("${@[2,-1]}")
     text+=$'\n'$body
     __epl_plan_commands $body
-    if [[ $found == $#programs/$#behind_functions && $body != *(command\ |\$*/)* ]]; then __epl_plain_functions[$1]=$known; fi
+    if [[ $found == $#programs/$#behind_functions && $body != *(command\ |\$*/)* ]]; then
+        __epl_plain_functions[$1]=$known
+    fi
 }
 
 # Tell whether the function that is being planned takes a program's place, as `npm() { command npm "$@" }` does.
@@ -771,7 +774,7 @@ function __epl_prepare_launchers {
     code=$first_line$'\n'${__epl_launcher_code%%@EPL@*}$epl[1]${__epl_launcher_code#*@EPL@}
     [[ ! -f $launchers/.launcher ]] || found=$(<$launchers/.launcher)$'\n'
     for name; do
-        if [[ $found != "$code" || ! -x $launchers/$name ]]; then __epl_write_launcher $launchers $name $code || return 1; fi
+        [[ $found == "$code" && -x $launchers/$name ]] || __epl_write_launcher $launchers $name $code || return 1
         [[ -O $launchers && -x $launchers/$name ]] || return 1
     done
     # The launcher runs the command bare if epl is broken, but it needs Python for that. This starts a process.

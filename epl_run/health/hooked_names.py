@@ -20,6 +20,7 @@ class HookedName(NamedTuple):
     name: str
     is_recorded: bool
     obstacle: str | None = None  # a sentence on the alias or function in its place
+    mend: str | None = None
 
 
 class _Shell:
@@ -63,7 +64,7 @@ def _behind_alias(name: str, shell: _Shell) -> HookedName:
         is_bypass = words[0] == "command" or "EPL_DISABLE=1" in words
         if not is_bypass and any(_is_listed(word, shell) for word in words):
             return HookedName(name, is_recorded=True)
-    return HookedName(name, False, f"{name} is not recorded: it is an alias for `{redact.mask(text)}`")
+    return _hidden(name, f"it is an alias for `{redact.mask(text)}`")
 
 
 def _is_listed(word: str, shell: _Shell) -> bool:
@@ -75,8 +76,13 @@ def _behind_function(name: str, function: str, shell: _Shell) -> HookedName:
     body = shell.functions[function]
     what = "a function" if function == name else f"an alias for the function {function}"
     if re.search(r"\b(?:unset\s+-f|unfunction|functions\s+(?:-e|--erase))\b", body):
-        return HookedName(name, False, f"{name} may not be recorded yet: it is {what} that goes when first used")
+        obstacle = f"{name} may not be recorded yet: it is {what} that goes when first used"
+        return HookedName(name, False, obstacle, mend=f"use {name} once")
     calls_the_program = re.search(rf"(?:\bcommand\s+|^\s*\\?){re.escape(name)}\s", body + "\n", re.MULTILINE)
     if calls_the_program and len(body) < MAX_FUNCTION_LENGTH:
         return HookedName(name, True, f"{name} is {what}, and is recorded when that starts {name}")
-    return HookedName(name, False, f"{name} is not recorded: it is {what}, in which epl finds no call of {name}")
+    return _hidden(name, f"it is {what}, in which epl finds no call of {name}")
+
+
+def _hidden(name: str, reason: str) -> HookedName:
+    return HookedName(name, False, f"{name} is not recorded: {reason}", mend=f"type `epl run -- {name} …`")

@@ -76,7 +76,7 @@ def _about_names(hooked: list[HookedName]) -> list[Verdict]:
     verdicts = [Verdict(f"recorded: {' '.join(recorded)}")] if recorded else []
     for each in hooked:
         if each.obstacle:
-            verdicts.append(Verdict(each.obstacle, None if each.is_recorded else f"type `epl run -- {each.name} …`"))
+            verdicts.append(Verdict(each.obstacle, each.mend))
     return verdicts
 
 

@@ -78,6 +78,8 @@ def quoted(text: str) -> str:
 
 
 def describe_white_space(old: str, new: str, line: str, name: str) -> str:
+    if old != new and old.replace("\r\n", "\n") == new:
+        return f"Change the line ends from CRLF to LF in {name}"
     if new.startswith("\t") and not old.startswith("\t"):
         return f"Indent {line} with a tab in {name}"
     if old.lstrip() == new.lstrip():

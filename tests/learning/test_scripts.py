@@ -175,3 +175,5 @@ def test_mended_line_ends_need_no_command_beside_them(sandbox):
     shop.write({"run.sh": "#!/bin/sh\necho done\n"})
     shop.passes("./run.sh")
     assert (sandbox.only_fix()["files"], sandbox.only_fix()["commands"]) == (["run.sh"], [])
+    shop.write({"run.sh": "#!/bin/sh\r\necho done\r\n"})
+    assert "Usual fix: Change the line ends from CRLF to LF in run.sh" in shop.fails("./run.sh")
