@@ -7,7 +7,7 @@ import re
 import shlex
 from pathlib import Path
 
-from epl_run.fish.writing import fish_quoted
+from epl_run.fish.quoting import fish_quoted
 from epl_run.toolchains import hook_lists, tools, wrapping
 from epl_run.toolchains.wrapping import Rule
 
@@ -23,8 +23,12 @@ def with_current_lists(script: str, shell: str) -> str:
     _, closing, after = rest.partition(CLOSING)
     if not closing:
         raise SystemExit(f"the {shell} hook has lost a mark of tools/hook_lists.py")
-    lines = _fish_lines() if shell == "fish" else _bash_and_zsh_lines()
-    return _with_first_lists(before) + opening + "\n".join(lines) + "\n" + closing + after
+    if shell == "fish":
+        lines = _fish_lines()
+    else:
+        before = _with_first_lists(before)
+        lines = _bash_and_zsh_lines()
+    return before + opening + "\n".join(lines) + "\n" + closing + after
 
 
 def _lists() -> dict[str, list[str]]:
@@ -49,7 +53,9 @@ def _rules_by_tools() -> dict[tuple[str, ...], tuple[Rule, ...]]:
 def _with_first_lists(script: str) -> str:
     """bash and zsh need some of the lists at once, and the rest only later."""
     for variable in FIRST_LISTS:
-        script = re.sub(rf"(?m)^{variable}=.*$", _assignment(variable), script)
+        script, count = re.subn(rf"(?m)^{variable}=.*$", _assignment(variable), script)
+        if count != 1:
+            raise SystemExit(f"a hook must set {variable} on one line of its own")
     return script
 
 

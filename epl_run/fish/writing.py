@@ -4,7 +4,6 @@ import re
 
 from epl_run.system import context
 
-_NEEDS_NO_QUOTES = r"[\w@+=:,./-]+"
 # A stretch in quotes, or one character: an operator counts only outside quotes.
 _QUOTED_OR_CHARACTER = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^'"\\]"""
 _STEP = rf"(?P<step>(?:(?!\s*(?:&&|\|\||;))(?:{_QUOTED_OR_CHARACTER}))*+)(?P<joint>\s*(?:&&|\|\||;)\s*|$)"
@@ -29,13 +28,6 @@ def in_fish(command: str) -> str:
         return command
     is_alone = not any(step["joint"] for step in steps)
     return "".join(_step_in_fish(step["step"], is_alone) + step["joint"] for step in steps)
-
-
-def fish_quoted(text: str) -> str:
-    if re.fullmatch(_NEEDS_NO_QUOTES, text):
-        return text
-    escaped = text.replace("\\", "\\\\").replace("'", "\\'")
-    return f"'{escaped}'"
 
 
 def _step_in_fish(step: str, is_alone: bool) -> str:

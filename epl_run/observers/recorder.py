@@ -133,8 +133,8 @@ class Recorder:
             subject=self.subject,
             warning=self.warning,
         )
-        if self.handed_line and self.handed_line.text:
-            return observation._replace(typed_line=self.handed_line.text, line_facts=self.handed_line.facts())
+        if self.handed_line and (line := self.handed_line.text):
+            return observation._replace(typed_line=line, line_facts=self.handed_line.facts())
         return observation
 
     def finish(self, status: int, interrupted: bool = False) -> None:

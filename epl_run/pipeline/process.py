@@ -41,14 +41,13 @@ def _process(observation: Observation) -> Report:
     subject = observation.subject or Subject(observation.argv, observation.cwd)
     if subject.is_ignored:
         return Report()
-    if observation.typed_line is not None:
+    line = observation.typed_line
+    if line is not None and not observation.argv:
+        return _after_bare_line(subject, observation, line)
+    if line is not None and os.path.isdir(subject.project.cycles_folder):
         from epl_run.pipeline import typed_line
 
-        if not observation.argv and observation.status != 0:
-            return _after_missing_program(subject, observation, observation.typed_line)
-        if not observation.argv:
-            return typed_line.after_typed_line(subject, observation, observation.typed_line)
-        typed_line.note_earlier_steps(subject, observation, observation.typed_line)
+        typed_line.note_earlier_steps(subject, observation, line)
 
     reading = None
     if reason := _why_not_counted(subject, observation):
@@ -63,7 +62,13 @@ def _process(observation: Observation) -> Report:
     return _with_bookkeeping(subject, observation, report, reading)
 
 
-def _after_missing_program(subject: Subject, observation: Observation, line: str) -> Report:
+def _after_bare_line(subject: Subject, observation: Observation, line: str) -> Report:
+    """The hook reports a line that passed, and one with a program that could not start."""
+    if observation.status == 0:
+        from epl_run.pipeline import typed_line
+
+        typed_line.note_ended_line(subject, observation, line)
+        return Report()
     from epl_run.pipeline import missing_program
 
     if failed_run := missing_program.as_failed_run(observation, line):

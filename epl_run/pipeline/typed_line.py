@@ -7,7 +7,7 @@ from contextlib import suppress
 from epl_run import redact
 from epl_run.pipeline import guarding, line_notes
 from epl_run.pipeline.line_notes import Note
-from epl_run.pipeline.records import LineFacts, Observation, Report
+from epl_run.pipeline.records import LineFacts, Observation
 from epl_run.pipeline.subject import Subject
 from epl_run.project import Project
 from epl_run.store import typed_commands
@@ -17,22 +17,14 @@ from epl_run.toolchains.lines import commands_in
 _JUST_BEFORE_SECONDS = 0.001
 
 
-def after_typed_line(subject: Subject, observation: Observation, line: str) -> Report:
-    """The hook reports a line that passed."""
-    _note_ended_line(subject, observation, line)
-    return Report()
-
-
 def note_earlier_steps(subject: Subject, observation: Observation, line: str) -> None:
     """Note what ran before a wrapped command on its line, as the command may close the cycle before any prompt."""
-    if not os.path.isdir(subject.project.cycles_folder):
-        return
     notes = line_notes.before_run(line, observation.line_facts, observation.argv, observation.cwd)
     with suppress(OSError):  # a store that cannot be written still gives its advice
         _add(subject.project, observation.started - _JUST_BEFORE_SECONDS, notes, observation.line_facts)
 
 
-def _note_ended_line(subject: Subject, observation: Observation, line: str) -> None:
+def note_ended_line(subject: Subject, observation: Observation, line: str) -> None:
     facts = observation.line_facts
     for project in _projects_of(subject, facts):
         if os.path.isdir(project.cycles_folder):

@@ -25,7 +25,7 @@ def _with_rest_quoted(hook: bytes) -> bytes:
     start, mark, rest = hook.partition(_REST_MARK)
     if not mark:
         return hook
-    from epl_run.fish.writing import fish_quoted  # not at the top, where every run would wait for it
+    from epl_run.fish.quoting import fish_quoted  # not at the top, where every run would wait for it
 
     return start + mark + f"set -g __epl_rest {fish_quoted(rest.decode())}\n".encode()
 

@@ -3,7 +3,7 @@
 import os
 import shlex
 
-from epl_run.fish.writing import fish_quoted
+from epl_run.fish.quoting import fish_quoted
 from epl_run.store import hook_scripts
 from epl_run.system import files
 

@@ -141,3 +141,12 @@ def test_a_passing_run_imports_little(sandbox, taught):
         "__future__", "collections.abc", "errno", "fcntl", "gc", "select", "termios",
         "zlib", "_json", "contextvars", "_contextvars",
     }  # fmt: skip
+
+
+def test_a_passing_run_from_a_hook_imports_no_reader_of_lines(sandbox):
+    project = sandbox.project()
+    project.epl("init", "fish", "--install", "--yes")
+    argv = [sys.executable, "-X", "importtime", "-c", "from epl_run.cli import main; main()", "run", "--", "true"]
+    # A busy machine can make `true` seem slow, and epl then starts on its imports for a failure.
+    tries = [project.call(argv, env={"EPL_LINE": "cd . && true"}).stderr for _ in range(5)]
+    assert not all("epl_run.fish.writing" in said or "epl_run.pipeline.typed_line" in said for said in tries)
