@@ -753,7 +753,7 @@ function __epl_trap {
     __epl_remove_stand_in
     if [[ -n $__epl_their_trap ]]; then builtin trap -- "$__epl_their_trap" DEBUG; else builtin trap - DEBUG; fi
     builtin trap "$@" || status=$?
-    __epl_fired=''
+    __epl_fired='' # if the hook's trap is still there, it sets this again before the next command
     [[ -n $__epl_fired ]] || __epl_is_known_caller=1 __epl_arm
     __epl_trace on
     return "$status"

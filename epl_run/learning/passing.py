@@ -81,8 +81,8 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
         mistyped.forget_those_put_right(project, passed.run)
         earlier = [cycle for cycle in cycles.of_project(project) if cycle.latest.started <= passed.run.started]
         covered = [cycle for cycle in earlier if passed.settles(cycle)]
-        _discard_those_got_round([cycle for cycle in earlier if cycle not in covered], passed.run)
         staying = [cycle for cycle in earlier if cycle not in covered]
+        _discard_those_got_round(staying, passed.run)
         # A test's fix may have been begun before that test was first run by itself.
         for cycle in _each_afresh(staying):
             if narrower := _later_cycles_of_its_tests(cycle, covered):

@@ -8,9 +8,10 @@ from epl_run.changes.edits import Edit
 from epl_run.diagnostics.usage import is_usage_error
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
-from epl_run.model import Run
+from epl_run.model import Error, Run
 from epl_run.syntax.words import has_word
 from epl_run.toolchains import effects, lines, own_programs, shell_scripts
+from epl_run.toolchains.command import Command
 from epl_run.toolchains.invocation import Invocation
 from epl_run.toolchains.tool import CHANGES
 
@@ -63,30 +64,27 @@ def without_other_work(timeline: Timeline, lesson: Lesson, failed: Run) -> Lesso
     is_stale = later.started - failed.started > STALE_SECONDS
     if is_stale or (has_other_arguments and is_usage_error(lesson.error)):
         return lesson._replace(edits=[])
-    if re.fullmatch(_SILENT_FAILURE, lesson.error.message):
-        lesson = lesson._replace(edits=_named_by_script(invocation, lesson.edits))
-    return lesson._replace(edits=_within_reach(invocation, lesson.edits))
-
-
-def _within_reach(invocation: Invocation, edits: list[Edit]) -> list[Edit]:
-    """Prose counts only if the script names it. So does any file, if the script reads nothing that it does not name."""
     command = invocation.command
     text = own_programs.text_of(command)
     mentioned = " ".join([text, command.program_word, *command.arguments])
-    reads_only_what_it_names = shell_scripts.is_self_contained(shell_scripts.lines_of(command))
-    in_doubt = [edit for edit in edits if reads_only_what_it_names or kinds.is_prose(edit.path)]
-    return [edit for edit in edits if edit not in in_doubt or has_word(mentioned, _stem(edit.path))]
+    must_name_every_file = _reads_only_what_it_names(command) or _may_have_only_answered(command, text, lesson.error)
+
+    def is_within_reach(edit: Edit) -> bool:
+        must_be_named = must_name_every_file or kinds.is_prose(edit.path)
+        return not must_be_named or has_word(mentioned, _stem(edit.path))
+
+    return lesson._replace(edits=list(filter(is_within_reach, lesson.edits)))
 
 
-def _named_by_script(invocation: Invocation, edits: list[Edit]) -> list[Edit]:
+def _reads_only_what_it_names(command: Command) -> bool:
+    return shell_scripts.is_self_contained(shell_scripts.lines_of(command))
+
+
+def _may_have_only_answered(command: Command, text: str, error: Error) -> bool:
     """A status with no message may be an answer, as to "is the server up?". A binary does not show what it reads."""
-    command = invocation.command
-    text = own_programs.text_of(command)
-    is_a_question = effects.effect_of(command) == CHANGES
-    if not text or "\0" in text or not is_a_question:
-        return edits
-    mentioned = " ".join([text, command.program_word, *command.arguments])
-    return [edit for edit in edits if has_word(mentioned, _stem(edit.path))]
+    is_readable = bool(text) and "\0" not in text
+    was_silent = re.fullmatch(_SILENT_FAILURE, error.message) is not None
+    return is_readable and was_silent and effects.effect_of(command) == CHANGES
 
 
 def _stem(path: str) -> str:
