@@ -220,6 +220,8 @@ class Terminal:
         )
         os.close(slave)
         self.screen, self.cursor = "", 0
+        self.signs_of_life = 0
+        self.has_sign_up = False
 
     def type(self, keys):
         os.write(self.master, keys.encode())
@@ -246,9 +248,19 @@ class Terminal:
     def _read(self):
         with contextlib.suppress(OSError):
             if select.select([self.master], [], [], 0.02)[0]:
-                self.screen += os.read(self.master, 65536).decode(errors="replace")
+                self.screen += self._without_sign_of_life(os.read(self.master, 65536).decode(errors="replace"))
                 return True
         return False
+
+    def _without_sign_of_life(self, text):
+        """On a busy machine, epl draws and erases it during any command."""
+        *befores, rest = re.split(r"epl: working, \d+ s\x08+", text)
+        self.signs_of_life += len(befores)
+        self.has_sign_up |= bool(befores)
+        if self.has_sign_up and "\x1b[K" in rest:
+            rest = rest.replace("\x1b[K", "", 1)
+            self.has_sign_up = False
+        return "".join(befores) + rest
 
     def close(self):
         os.close(self.master)

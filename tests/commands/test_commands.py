@@ -202,6 +202,6 @@ def test_slow_work_shows_a_sign_of_life_and_wipes_it(sandbox, taught):
     taught.write({"app.py": BROKEN})
     for words in (("run", "--", "python", "app.py"), ("status",)):
         screen = taught.terminal("epl", *words, env={"PATH": f"{sandbox.folder}/slow:{sandbox.env['PATH']}"})
-        screen.expect("epl: working, 1 s\b+")
-        screen.expect(r"\x1b\[K")
         screen.expect("Usual fix|nothing yet")
+        assert screen.signs_of_life
+        assert not screen.has_sign_up
