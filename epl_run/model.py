@@ -88,6 +88,7 @@ class Fix(NamedTuple):
     tried: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     proven: bool = False  # by `epl minimize`
+    command_keeps_running: bool = False  # so that it cannot be run again for a result
     name_was_local: bool | None = None  # whether another file of the project held the error's name
     rejected_for: tuple[str, ...] = ()  # error messages
     diff: str = ""
@@ -230,8 +231,19 @@ class Landmark(NamedTuple):
     position: int  # of the place's own line among them
 
 
+class RoundFacts(NamedTuple):
+    """What a later round must show, to pass one that failed. docs/rounds.md gives the rules."""
+
+    watcher: str = ""  # the known tool whose all-clear counts
+    request: str = ""  # a digest of the request that the error came on
+    printed: tuple[int, ...] = ()  # a digest of each line before the error
+    tests_run: int = 0
+    tests_left_out: int = 0
+    outputs: tuple[str, ...] = ()  # the files that the command has been seen to write
+
+
 class Run(NamedTuple):
-    """One run of a command, masked, with what was read from it."""
+    """One run of a command, or one round of a command that keeps running. It is masked, with what was read from it."""
 
     command: tuple[str, ...]
     cwd: str
@@ -245,6 +257,11 @@ class Run(NamedTuple):
     shown: tuple[str, ...] = ()  # the ids of the fixes that were shown as fixes
     told: tuple[Told, ...] = ()
     landmarks: tuple[Landmark, ...] = ()
+    round: RoundFacts | None = None
+
+    @property
+    def request(self) -> str:
+        return self.round.request if self.round else ""
 
 
 def _rank(fix: Fix) -> tuple[int, str, int]:

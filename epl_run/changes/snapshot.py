@@ -53,6 +53,7 @@ EXECUTABLE_MODE = 0o100755
 # "export PORT=8080". The look-ahead refuses an empty value, and the padding that ends a line of base64.
 _ENV_SETTING = rb"(?m)^[ \t]*(?:export +)?(?P<key>[A-Za-z_][\w.]{0,80}) *=(?!=?\r?$)(?P<value>.*)"
 _SETTINGS_WITH_TOKENS = (".npmrc", ".yarnrc", ".yarnrc.yml", "pip.conf")
+_SNAPSHOT_FILE = r"[0-9a-f]{12}\.(?:json|copies)"
 _BYTES_SEARCHED_FOR_NUL = 8000
 _BYTES_SEARCHED_FOR_KEY_HEADER = 60
 
@@ -171,6 +172,16 @@ class Snapshots:
             snapshot.entries[path] = self._copy(snapshot, path, previous_entries.get(path))
         return snapshot
 
+    def adopt(self, holder: "Snapshots", held: Snapshot, previous: Snapshot | None) -> Snapshot:
+        """Return a snapshot of another folder's as if it had been taken here, after `previous`."""
+        snapshot = held._replace(name=os.urandom(6).hex(), entries=dict(held.entries))
+        self._packs_in_memory[snapshot.name] = bytearray()
+        previous_entries = previous.entries if previous else {}
+        for path, entry in held.entries.items():
+            if entry.pack and (content := holder._content(entry)):
+                snapshot.entries[path] = self._packed(snapshot, entry, content, previous_entries.get(path))
+        return snapshot
+
     def save(self, snapshot: Snapshot) -> None:
         document = {"version": VERSION, **snapshot._asdict()}
         files.write(self._pack_path(snapshot.name), bytes(self._packs_in_memory[snapshot.name]))
@@ -188,6 +199,15 @@ class Snapshots:
             return _from_document(document)
         except (KeyError, AttributeError) as error:
             raise ValueError(f"{path} is not a snapshot") from error
+
+    def keep_only(self, names: list[str]) -> None:
+        """Remove the other snapshots of the folder, and the packs that these do not point into."""
+        needed = {self._document_path(name) for name in names}
+        for name in names:
+            needed |= {self._pack_path(entry.pack) for entry in self.load(name).entries.values()}
+        for name in files.names_in(self.folder):
+            if re.fullmatch(_SNAPSHOT_FILE, name) and f"{self.folder}/{name}" not in needed:
+                files.remove(f"{self.folder}/{name}")
 
     def borrow(self, folder: str, name: str) -> Snapshot:
         """Load a snapshot from another folder, so that its files can be read here."""
@@ -248,6 +268,9 @@ class Snapshots:
             content = self._read(path, entry)
         except OSError:
             return entry._replace(kind=NAME)
+        return self._packed(snapshot, entry, content, earlier)
+
+    def _packed(self, snapshot: Snapshot, entry: Entry, content: Content, earlier: Entry | None) -> Entry:
         if earlier and earlier.pack and self._content(earlier) == content:
             return entry._replace(kind=content.kind, pack=earlier.pack, offset=earlier.offset, length=earlier.length)
         pack = self._packs_in_memory[snapshot.name]

@@ -84,7 +84,7 @@ class _Dialogue:
     def run(self, options: argparse.Namespace) -> None:
         runs.show_failure(self.failure.run, self.chosen.error)
         if options.verify:
-            rerun.check_runnable(self.failure.run.command)
+            rerun.check_runnable(self.failure.run.command, keeps_running=self.failure.run.round is not None)
         workspace = self._plan()
         self._show(workspace)
         if self.chosen.is_withheld:

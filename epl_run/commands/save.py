@@ -67,7 +67,7 @@ def _check_length(flag: str, text: str | None) -> None:
 
 
 def _show(learned: list[Learned]) -> None:
-    for pattern, fix in learned:
+    for pattern, fix, _ in learned:
         if fix:
             output(f"Saved {pattern.fix_id(fix)}: {one_line(fix.summary)}")
 

@@ -21,9 +21,11 @@ _PROGRAM_NAME = r"[A-Za-z0-9_.+/@][A-Za-z0-9_.+/@-]*"
 
 
 class Format(NamedTuple):
-    pattern: str
+    pattern: str = ""
     name: str = "custom"
     category: Category = "build"
+    begins: str = ""  # the first line of a round, for a tool that keeps running
+    ends: str = ""  # and its last
 
 
 class Key(NamedTuple):
@@ -118,15 +120,22 @@ def _check_formats(formats: list[Format], *, from_project: bool) -> None:
     try:
         with cpu_time.limit(SECONDS_TO_COMPILE if from_project else cpu_time.UNLIMITED):
             for number, entry in enumerate(formats, 1):
-                _check_pattern(entry.pattern, f"formats[{number}].pattern")
+                _check_format(entry, f"formats[{number}]")
     except cpu_time.OutOfTime:
         raise Invalid("formats", f"they take more than the limit of {SECONDS_TO_COMPILE} s to compile") from None
 
 
-def _check_pattern(pattern: str, where: str) -> None:
+def _check_format(entry: Format, where: str) -> None:
+    only_cuts_rounds = not entry.pattern and (entry.begins or entry.ends)
+    if "message" not in _compiled(entry.pattern, f"{where}.pattern").groupindex and not only_cuts_rounds:
+        raise Invalid(f"{where}.pattern", "needs a group (?P<message>...)")
+    for key, expression in (("begins", entry.begins), ("ends", entry.ends)):
+        if expression and _compiled(expression, f"{where}.{key}").search(""):
+            raise Invalid(f"{where}.{key}", "matches an empty line, and so any line")
+
+
+def _compiled(expression: str, where: str) -> re.Pattern[str]:
     try:
-        groups = re.compile(pattern).groupindex
+        return re.compile(expression)
     except (re.error, RecursionError, OverflowError) as error:
         raise Invalid(where, f"not a regular expression: {error}") from None
-    if "message" not in groups:
-        raise Invalid(where, "needs a group (?P<message>...)")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from functools import cache, cached_property
 from itertools import islice, pairwise
 
@@ -24,8 +25,11 @@ _RELATIVE_FILE = r"\w[\w./@+-]*(?:\.[A-Za-z]\w*|file)"  # src/app.py or Makefile
 
 
 class Locator:
-    def __init__(self, project: Project, cwd: str, command: tuple[str, ...], output: str) -> None:
+    def __init__(
+        self, project: Project, cwd: str, command: tuple[str, ...], output: str, texts: Mapping[str, bytes] = {}
+    ) -> None:
         self.project = project
+        self._texts = texts
         named_folders = _folders_entered(output) + _folders_given(command)
         # A relative path may start from any of these, the likeliest first.
         self.folders = [os.path.join(cwd, folder) for folder in named_folders] + [cwd, project.root]
@@ -111,6 +115,8 @@ class Locator:
         return files
 
     def _lines_of(self, file: str) -> list[str]:
+        if file in self._texts:
+            return [line.rstrip() for line in self._texts[file].decode(errors="replace").removesuffix("\n").split("\n")]
         path = self.project.path(file)
         try:
             if not os.path.isfile(path) or os.path.getsize(path) > MAX_SOURCE_BYTES:

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -34,6 +34,7 @@ class Reading:
 
     `custom` has the formats from the config. `readers` replaces those and the table of formats.
     `secrets` are those that the command was given, which its output may repeat.
+    `texts` has the files that have been saved again since, as they were.
     """
 
     def __init__(
@@ -45,10 +46,11 @@ class Reading:
         custom: Sequence[dict[str, str]] = (),
         readers: Iterable[tuple[str, formats.Reader]] | None = None,
         secrets: Sequence[str] = (),
+        texts: Mapping[str, bytes] = {},
     ) -> None:
         self.log = Log(clean_lines(output, secrets))
         self.command = command
-        self.locator = Locator(project, cwd, command, self.log.text)
+        self.locator = Locator(project, cwd, command, self.log.text, texts)
         self.findings: list[Finding] = []
         self._taken = bytearray(len(self.log.lines))  # 1 for each line that a format has explained
         if readers is None:

@@ -59,6 +59,8 @@ class Authorship:
         """Return whether the command wrote the file."""
         if change.path in self._named_files:
             return False
+        if any(run.round and change.path in run.round.outputs for run in self._runs[-2:]):
+            return change.before is not None or not self._was_missed(change.path)
         changed_during_a_run = self.runs_that_wrote(change.path) > 0
         if self._is_in_output_folder(change):
             is_edited_source = bool(change.before and change.after) and is_source(change)

@@ -21,6 +21,7 @@ from epl_run.store.patterns import PatternStore
 class Learned(NamedTuple):
     pattern: Pattern
     fix: Fix | None  # None if the error went away by itself
+    is_new: bool = False  # whether the pattern did not have that fix before
 
 
 class Closed(NamedTuple):
@@ -118,12 +119,13 @@ def _counted_pattern(store: PatternStore, cycle: Cycle, error: Error, counted: s
 
 
 def _save(store: PatternStore, pattern: Pattern, fix: Fix | None, credited: set[str]) -> Learned:
+    earlier_fixes = len(pattern.fixes)
     if fix:
         pattern, fix = storing.with_fix(pattern, fix, store.machine, credited)
         credited.add(fix.uid)
     else:
         pattern = pattern._replace(went_away=increment(pattern.went_away, store.machine))
-    return Learned(store.save(pattern), fix)
+    return Learned(store.save(pattern), fix, is_new=len(pattern.fixes) > earlier_fixes)
 
 
 def _log_closing(

@@ -1,7 +1,10 @@
 """A run has failed: open its cycle, or add an attempt to it."""
 
+from __future__ import annotations
+
 import os
 import shlex
+from typing import TYPE_CHECKING
 
 from epl_run.changes import journal
 from epl_run.changes.snapshot import Snapshot, Snapshots
@@ -17,6 +20,9 @@ from epl_run.store.patterns import PatternStore
 from epl_run.syntax import languages
 from epl_run.toolchains.invocation import Invocation
 
+if TYPE_CHECKING:
+    from epl_run.rounds.evidence import Showing
+
 MAX_ATTEMPTS_KEPT = 30
 MAX_ERRORS_LEARNED = 20
 # These are lengths of text.
@@ -24,10 +30,10 @@ MAX_LOGGED_COMMAND = 500
 MAX_LOGGED_JOB = 200
 
 
-def add_attempt(project: Project, run: Run, config: Config) -> Cycle:
+def add_attempt(project: Project, run: Run, config: Config, showing: Showing | None = None) -> Cycle:
     """Return the run's cycle. The files' state is on disk by then, since the next edit may come at once.
 
-    Whoever calls this holds the cycles' lock.
+    `showing` is given if the run is a round. Whoever calls this holds the cycles' lock.
     """
     open_cycles = cycles.of_project(project)
     if open_cycles:
@@ -37,17 +43,29 @@ def add_attempt(project: Project, run: Run, config: Config) -> Cycle:
         open_cycles = cycles.of_project(project)
 
     cycle, previous = _cycle_to_join(run, open_cycles, config) or (_new_cycle(project, run, open_cycles), None)
-    saved_files = set()
-    if previous:
-        saved_files = {path for _, path in journal.read(project, previous.taken_ns)}
     snapshots = Snapshots(project, cycle.folder, config.ignore_files)
-    snapshot = snapshots.take(previous, named_by_runs([run]), saved_files)
+    if showing:
+        from epl_run.learning import round_failures
+
+        snapshot = showing.files.copy_to(snapshots, previous)
+        run = round_failures.with_errors_not_tried(run, cycle, showing)
+        round_failures.make_room_for(cycle, run, open_cycles)
+    else:
+        snapshot = snapshots.take(previous, named_by_runs([run]), _saved_since(project, previous))
     snapshots.save(snapshot)
 
     kept_run = run._replace(errors=run.errors[:MAX_ERRORS_LEARNED])
-    cycle = _with_attempt(cycle, Attempt(kept_run, snapshot.name))
-    cycles.save(cycle)
-    return cycle
+    longer = _with_attempt(cycle, Attempt(kept_run, snapshot.name))
+    cycles.save(longer)
+    if longer.dropped_attempts > cycle.dropped_attempts:
+        snapshots.keep_only([attempt.snapshot for attempt in longer.attempts])
+    return longer
+
+
+def _saved_since(project: Project, previous: Snapshot | None) -> set[str]:
+    if previous is None:
+        return set()
+    return {path for _, path in journal.read(project, previous.taken_ns)}
 
 
 def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[Cycle, Snapshot] | None:
@@ -56,6 +74,7 @@ def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[
     alike = [cycle for cycle in open_cycles if cycle.latest.cwd == run.cwd and _key_of(cycle.latest) == key]
     # A run that never started says nothing of the errors of one that did, so they must not seem to have gone.
     alike = [cycle for cycle in alike if never_started(cycle.latest) == never_started(run)]
+    alike = [cycle for cycle in alike if _is_same_work(cycle.latest, run)]
     if not alike:
         return None
     from epl_run.learning import branches, settling
@@ -69,6 +88,12 @@ def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[
         elif branches.continues(cycle.project, cycle.branch, previous):
             return settling.with_errors_unsettled(cycle._replace(branch=branch), run.errors), previous
     return None
+
+
+def _is_same_work(one: Run, other: Run) -> bool:
+    """One command may answer many requests, and run several watchers. Each of them fails and passes by itself."""
+    are_of_two_watchers = one.round and other.round and one.round.watcher != other.round.watcher
+    return one.request == other.request and not are_of_two_watchers
 
 
 def _key_of(run: Run) -> str:

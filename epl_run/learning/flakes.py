@@ -20,6 +20,8 @@ def went_away_by_itself(timeline: Timeline, lesson: Lesson) -> bool:
     later = timeline.run_at(lesson.end)
     if lesson.is_fix or later is None or _may_have_been_edited_away(lesson):
         return False
+    if later.round or timeline.runs[lesson.start].round:  # a save may have landed inside the round
+        return False
     if never_started(timeline.runs[lesson.start]):  # it was installed where epl did not see
         return False
     if lesson.error.category == "git":  # no snapshot shows git's settings, its index or the remote

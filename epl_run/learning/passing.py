@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from epl_run.changes import journal
+from epl_run.changes.held import HeldFiles
 from epl_run.changes.snapshot import Snapshots
 from epl_run.config import Config
 from epl_run.diagnostics.not_started import starts_program_of
@@ -36,19 +37,29 @@ class Pass:
         self.run = run
         self._invocation = Invocation(run.command, run.cwd)
         self._output = output
+        self.files: HeldFiles | None = None  # those that passed, if not the ones that are there now
 
     def settles(self, cycle: Cycle) -> bool:
         """Return whether it is as wide as the failed run, or else names each of its failed tests as passed."""
         failed = cycle.latest
         if starts_program_of(self.run, failed):
             return True
-        if any(self._covers(run) for run in _runs_that_failed_alike(cycle)):
+        if failed.request and not self._invocation.only_builds:  # a server that exits has not answered the request
+            return False
+        if self.does_the_work_of(cycle):
             was_a_test = any(error.category == "test" for error in failed.errors)
             return not (was_a_test and outcomes.ran_nothing(self._invocation, 0, self._output()))
         has_all_errors = len(failed.errors) < MAX_ERRORS_LEARNED
         return has_all_errors and all(self._verdict_on(error, cycle) == "named" for error in failed.errors)
 
-    def tests_mended(self, cycle: Cycle) -> list[Error]:
+    def does_the_work_of(self, cycle: Cycle) -> bool:
+        return any(self._covers(run) for run in _runs_that_failed_alike(cycle))
+
+    def is_borne_out(self, cycle: Cycle, timeline: Timeline) -> bool:
+        """An exit status needs no more evidence."""
+        return True
+
+    def errors_mended(self, cycle: Cycle) -> list[Error]:
         """Return the cycle's failed tests that this run included, unless their fixes have been stored already."""
         unsettled = [error for error in cycle.latest.errors if not settling.is_settled(cycle, error)]
         return [error for error in unsettled if self._verdict_on(error, cycle)]
@@ -88,8 +99,8 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
             if narrower := _later_cycles_of_its_tests(cycle, covered):
                 outcome.learned.extend(_learn_mended_tests(cycle, passed, config, narrower))
         for cycle in _each_afresh(covered):
-            timeline = timeline_of(cycle, config, passed.run)
-            if git_history.carries_cycle(cycle.branch, timeline):
+            timeline = timeline_of(cycle, config, passed.run, files=passed.files)
+            if git_history.carries_cycle(cycle.branch, timeline) and passed.is_borne_out(cycle, timeline):
                 closed = closing.close(cycle, timeline)
                 outcome.closed.append(closed)
                 outcome.learned.extend(closed.learned)
@@ -130,11 +141,11 @@ def _later_cycles_of_its_tests(cycle: Cycle, others: list[Cycle]) -> list[Cycle]
 
 def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config, narrower: Sequence[Cycle] = ()) -> list[Learned]:
     """A test's fix is what had changed when it first passed. By the time the cycle closes, there may be more."""
-    mended = {identity(error) for error in passed.tests_mended(cycle)}
+    mended = {identity(error) for error in passed.errors_mended(cycle)}
     if not mended:
         return []
-    timeline = timeline_of(cycle, config, passed.run, narrower)
-    if not git_history.carries_cycle(cycle.branch, timeline):
+    timeline = timeline_of(cycle, config, passed.run, narrower, passed.files)
+    if not git_history.carries_cycle(cycle.branch, timeline) or not passed.is_borne_out(cycle, timeline):
         return []
     lessons = []
     for lesson in attribution.lessons(timeline, only=mended):
@@ -147,19 +158,27 @@ def _learn_mended_tests(cycle: Cycle, passed: Pass, config: Config, narrower: Se
     return closing.store_while_open(cycle, timeline, lessons)
 
 
-def timeline_of(cycle: Cycle, config: Config, passing_run: Run | None = None, others: Sequence[Cycle] = ()) -> Timeline:
-    """Return the timeline of an open cycle, up to a snapshot taken now. A damaged cycle is dropped.
+def timeline_of(
+    cycle: Cycle,
+    config: Config,
+    passing_run: Run | None = None,
+    others: Sequence[Cycle] = (),
+    files: HeldFiles | None = None,
+) -> Timeline:
+    """Return the timeline of an open cycle, up to `files` or to a snapshot taken now. A damaged cycle is dropped.
 
     The attempts of `others` take their places among its own.
     """
     try:
-        return _load_timeline(cycle, config, passing_run, others)
+        return _load_timeline(cycle, config, passing_run, others, files)
     except (ValueError, TypeError, FileNotFoundError):
         cycles.close(cycle)
         raise Problem("the files kept at the failure are damaged, so this fix cannot be learned") from None
 
 
-def _load_timeline(cycle: Cycle, config: Config, passing_run: Run | None, others: Sequence[Cycle]) -> Timeline:
+def _load_timeline(
+    cycle: Cycle, config: Config, passing_run: Run | None, others: Sequence[Cycle], files: HeldFiles | None
+) -> Timeline:
     project = cycle.project
     reader = Snapshots(project, cycle.folder, config.ignore_files)
     saves = journal.read(project, cycle.first.started_ns)
@@ -170,8 +189,11 @@ def _load_timeline(cycle: Cycle, config: Config, passing_run: Run | None, others
     failures.sort(key=lambda failure: failure[1].taken_ns)
     runs = [run for run, _ in failures]
     snapshots = [snapshot for _, snapshot in failures]
-    saved_files = {path for _, path in saves}
-    snapshots.append(reader.take(snapshots[-1], named_by_runs(runs), saved_files))
+    if files:
+        snapshots.append(files.copy_to(reader, snapshots[-1]))
+    else:
+        saved_files = {path for _, path in saves}
+        snapshots.append(reader.take(snapshots[-1], named_by_runs(runs), saved_files))
     if passing_run:
         runs.append(passing_run)
     return Timeline(reader, snapshots, runs, saves, partial(typed_commands.between, project))

@@ -52,7 +52,7 @@ def _latest_of_pattern(pattern: Pattern, root: str) -> Fix:
 
 def experiment_for(store: PatternStore, pattern: Pattern, fix: Fix) -> Experiment:
     """Work out which edits are to be tried, or raise Problem if this fix cannot be tried on this machine."""
-    rerun.check_runnable(fix.command)
+    rerun.check_runnable(fix.command, keeps_running=fix.command_keeps_running)
     if not fix.project_path or not os.path.isdir(fix.project_path):
         name = fix.project or "a project"
         raise Problem(f"{pattern.fix_id(fix)} was learned in {name}, which is not on this machine")

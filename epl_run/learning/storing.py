@@ -37,7 +37,9 @@ def new_fix(summary: str, project: Project, run: Run | None) -> Fix:
     )
     if not run:
         return fix
-    return fix._replace(folder=project.relative(run.cwd) or "", command=run.command)
+    return fix._replace(
+        folder=project.relative(run.cwd) or "", command=run.command, command_keeps_running=run.round is not None
+    )
 
 
 def _is_local_only(project: Project) -> bool:

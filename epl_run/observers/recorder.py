@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from epl_run.diagnostics.capture import Capture
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from epl_run.guardrails.tripwires import Tripwire
     from epl_run.observers.handed_line import HandedLine
     from epl_run.pipeline.records import Observation, Report
+    from epl_run.terminal.round_feed import RoundFeed
 
 _NEEDED_AFTER_A_FAILURE = (
     "typing",
@@ -92,6 +93,8 @@ class Recorder:
         self.trouble: Exception | None = None
         self.subject: Subject | None = None
         self.warning: Tripwire | None = None
+        self.feed: RoundFeed | None = None
+        self.had_rounds = False
         try:
             self.started = clock.now()
             if not is_on_hidden_line():  # a run with no subject is not processed
@@ -111,8 +114,38 @@ class Recorder:
     def sink(self, stream: int, data: bytes) -> None:
         try:
             self.capture.add(stream, data)
+            if self.feed:
+                self.feed.add(data)
         except Exception as error:
             self.trouble = error
+
+    def make_feed(self, was_interrupted: Callable[[], bool]) -> RoundFeed | None:
+        """From now on, output is also kept for reading in rounds, in case the command keeps running."""
+        if self.subject is None or self.subject.is_ignored or self.subject.invocation.program == "git":
+            return None
+        try:
+            from epl_run.terminal import round_feed
+
+            self.feed = round_feed.RoundFeed(self._start_message(), self.environment, self._signs(), was_interrupted)
+            if output := self.capture.output():
+                self.feed.add(output)
+        except Exception as error:
+            self.trouble = error
+        return self.feed
+
+    def _start_message(self) -> bytes:
+        from epl_run.terminal import messages
+
+        began = time.time() - (time.monotonic() - self.began)
+        return messages.packed(messages.START, self.argv, self.subject and self.subject.cwd, began, vars(self.options))
+
+    def _signs(self) -> tuple[bytes, ...]:
+        from epl_run.terminal.round_feed import SIGNS, SIGNS_OF_A_START
+
+        assert self.subject
+        if self.subject.config.formats:  # the person's own may be in any words
+            return ()
+        return SIGNS + SIGNS_OF_A_START if os.path.isdir(self.subject.project.cycles_folder) else SIGNS
 
     def observation(self, cwd: str, status: int, interrupted: bool = False) -> Observation:
         from epl_run.pipeline.records import Observation
@@ -132,6 +165,7 @@ class Recorder:
             quiet=self.options.quiet,
             subject=self.subject,
             warning=self.warning,
+            had_rounds=self.had_rounds,
         )
         if self.handed_line and (line := self.handed_line.text):
             return observation._replace(typed_line=line, line_facts=self.handed_line.facts())
@@ -141,6 +175,9 @@ class Recorder:
         """Process the run that has ended, and print what comes of it. Ctrl-C only cuts that short."""
         trouble = self.trouble
         with suppress(KeyboardInterrupt):
+            if self.feed:
+                self.had_rounds = self.feed.finish(status)
+                trouble = trouble or self.feed.trouble
             if self.subject:
                 report = self._process(self.observation(self.subject.cwd, status, interrupted))
                 self._show(report)

@@ -29,6 +29,7 @@ def read_output(subject: Subject, observation: Observation) -> Reading:
         subject.command,
         subject.config.formats,
         secrets=subject.secrets(),
+        texts=observation.round.texts_before_saves if observation.round else {},
     )
 
 
@@ -60,7 +61,7 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
     was_routine = is_routine(subject.invocation.program, reading.log, errors)
     if not was_routine:
         with _errors_added_to(troubles), cycles.locked(project):
-            cycle = failing.add_attempt(project, run, subject.config)
+            cycle = failing.add_attempt(project, run, subject.config, observation.round)
             store.check_format()
             cycle = failing.count_known_errors(store, cycle)
 

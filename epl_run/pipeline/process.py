@@ -95,6 +95,8 @@ def _why_not_counted(subject: Subject, observation: Observation) -> str | None:
     status = observation.status
     if observation.interrupted or shell_status(status) in _STOPPED_STATUSES:
         return "it was interrupted"
+    if observation.had_rounds:
+        return "its rounds have been counted"
     if status != 0 and observation.expect_failure:
         return "the failure was expected"
     if status != 0 and "sudo" in subject.invocation.settings and not observation.output.strip():
@@ -109,7 +111,7 @@ def _after_pass(subject: Subject, observation: Observation) -> Report:
     cycles_folder = subject.project.cycles_folder
     if not os.path.isdir(cycles_folder):
         return Report()
-    if subject.invocation.may_change_state:
+    if subject.invocation.may_change_state and not observation.round:
         from epl_run.store import typed_commands
 
         typed_commands.add(subject.project, observation.started, _as_typed(subject, observation), observation.cwd)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from epl_run.model import Error
     from epl_run.pipeline.news import Advice, AntipatternNews
     from epl_run.pipeline.subject import Subject
+    from epl_run.rounds.evidence import Showing
 
 else:
     NamedTuple = object
@@ -60,6 +61,8 @@ class Observation(NamedTuple):
     # The line that the command was typed on. Of one that ran bare, the shell hook sees no argv and no output.
     typed_line: str | None = None
     line_facts: LineFacts = LineFacts()
+    round: Showing | None = None  # given if this is one round of a command that keeps running
+    had_rounds: bool = False  # whether this is the end of such a command
 
 
 @_named_tuple

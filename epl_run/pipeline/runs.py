@@ -18,4 +18,5 @@ def run_of(subject: Subject, observation: Observation, errors: tuple[Error, ...]
         estimate=observation.estimate,
         variables=variables.digests(observation.environment),
         errors=errors,
+        round=observation.round.facts if observation.round else None,
     )

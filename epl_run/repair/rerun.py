@@ -23,7 +23,9 @@ _PAUSE_SECONDS = 0.01
 _STARTER = 'echo $$ >&0; exec "$@" </dev/null'
 
 
-def check_runnable(command: Sequence[str]) -> None:
+def check_runnable(command: Sequence[str], *, keeps_running: bool) -> None:
+    if keeps_running:
+        raise Problem("the command keeps running, so it cannot be run again for a result")
     if not command:
         raise Problem("the command is not known, so it cannot be run again")
     if any(redact.MASK in word for word in command):

@@ -34,12 +34,12 @@ def in_foreground() -> bool:
     except OSError:
         return False
     try:
-        return not _is_in_background(terminal)
+        return not is_in_background(terminal)
     finally:
         os.close(terminal)
 
 
-def _is_in_background(terminal: int) -> bool:
+def is_in_background(terminal: int) -> bool:
     try:
         return os.tcgetpgrp(terminal) != os.getpgrp()
     except OSError:  # not the controlling terminal, so there is no job control to respect
@@ -109,6 +109,10 @@ class TerminalLink:
         self.last_output = (self.last_output + data[-_LAST_OUTPUT_BYTES:])[-_LAST_OUTPUT_BYTES:]
         self.line_is_typed_ahead = _has_unread_input(self.terminal)
 
+    def descriptors_for_keys(self) -> list[int]:
+        """Return what to wait on for the next key. Keys that lie unread would end every wait at once."""
+        return [] if _has_unread_input(self.terminal) else [self.terminal]
+
     def copy_size(self) -> bool:
         """Give the pty the real terminal's size, and return whether that changed it."""
         with suppress(termios.error):
@@ -134,7 +138,7 @@ class TerminalLink:
 
     def _copy_changes(self, modes: "termios._AttrReturn") -> None:
         """Copy only what changed, as another program may have set modes of its own."""
-        if _is_in_background(self.terminal):
+        if is_in_background(self.terminal):
             return
         real_modes = termios.tcgetattr(self.terminal)
         _apply_changes(real_modes, old=self.mirrored_modes, new=modes)
@@ -148,7 +152,7 @@ class TerminalLink:
         less reads keys from stderr's terminal, which is the pty. Nobody else's keys are touched.
         """
         with suppress(OSError):
-            if _is_in_background(self.terminal) or not _has_unread_input(self.terminal):
+            if is_in_background(self.terminal) or not _has_unread_input(self.terminal):
                 self.key_waiting_since = None
                 self.line_waiting_since = None
             elif self._pty_has_blocked_reader() or self._pty_probably_has_reader() or self._answer_lies_unread():

@@ -1,14 +1,17 @@
 """Run a command on a terminal, and in a process group, of its own."""
 
+from __future__ import annotations
+
 import errno
 import os
 import select
 import signal
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ptyprocess import PtyProcess
 
@@ -17,6 +20,9 @@ from epl_run.terminal.channel import DRAIN_LIMIT, READ_SIZE, Sink
 from epl_run.terminal.launch import STDERR, STDIN, STDOUT
 from epl_run.terminal.link import KEYS_READ_SIZE, OUTPUT_FLAGS, in_foreground
 from epl_run.terminal.signals import ENDING, PASSED_ON, Signals
+
+if TYPE_CHECKING:
+    from epl_run.terminal.round_feed import RoundFeed
 
 CTRL_C = b"\x03"
 CTRL_D = b"\x04"
@@ -54,6 +60,7 @@ class OwnTerminalJob:
         self.has_output = True
         self.interrupted = False
         self.status: int | None = None
+        self.feed: RoundFeed | None = None
         self.signals = Signals(_HANDLED_SIGNALS, self._on_signal)
         try:
             self.process = self._spawn(argv, environment)
@@ -89,13 +96,14 @@ class OwnTerminalJob:
                 raise
             return spawn(["/bin/sh", *argv])  # a script without a shebang
 
-    def wait(self, chores: Iterator[object]) -> int:
+    def wait(self, chores: Iterator[object], make_feed: Callable[[], RoundFeed | None] | None = None) -> int:
         """Relay until the command exits, and return its status, in which a signal is negative.
 
         At each turn `chores` is advanced by a step, until it ends or yields None.
         """
         try:
             self.signals.start()
+            self.feed = make_feed() if make_feed else None
             with self._raw_keyboard():
                 self._relay(chores)
                 self._drain()
@@ -124,6 +132,8 @@ class OwnTerminalJob:
             if self.signals.wakeup in readable:
                 self.signals.clear_wakeup()
                 self._reap(block=False)
+            if self.feed and self.status is None:
+                self.feed.take_turn(readable, is_quiet=self.process.fd not in readable)
             if has_chores:
                 has_chores = next(chores, None) is not None
 
@@ -138,8 +148,11 @@ class OwnTerminalJob:
         if self.reads_input and not self.pending_input:
             to_read.append(STDIN)
 
-        timeout = CHORE_INTERVAL_SECONDS if has_chores else None
-        readable, writable, _ = select.select(to_read, to_write, [], timeout)
+        timeouts = [CHORE_INTERVAL_SECONDS] if has_chores else []
+        if self.feed:
+            to_read += self.feed.descriptors
+            timeouts += self.feed.timeouts
+        readable, writable, _ = select.select(to_read, to_write, [], min(timeouts, default=None))
         return readable, writable
 
     def _drain(self) -> None:
@@ -235,7 +248,7 @@ class OwnTerminalJob:
                 termios.tcsetattr(STDIN, termios.TCSADRAIN, saved_modes)
 
 
-def _prepare_child(keyboard_modes: "termios._AttrReturn | None", *, output_is_terminal: bool, has_keeper: bool) -> None:
+def _prepare_child(keyboard_modes: termios._AttrReturn | None, *, output_is_terminal: bool, has_keeper: bool) -> None:
     """Set the signals and the new terminal's modes. This runs in the forked child, whose stdin is that terminal."""
     if has_keeper:
         keeper.split_off_command()

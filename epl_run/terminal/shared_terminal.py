@@ -1,10 +1,12 @@
 """Run a command that keeps the user's terminal, stdin and process group; only its output comes by here."""
 
+from __future__ import annotations
+
 import os
 import select
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from epl_run.terminal import launch
@@ -12,8 +14,17 @@ from epl_run.terminal.channel import Channel, Sink, open_channels
 from epl_run.terminal.link import in_foreground
 from epl_run.terminal.signals import ENDING, PASSED_ON, Signals
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from epl_run.terminal.round_feed import RoundFeed
+
 # How often a pty's modes and the keyboard are looked at, and how long a silence must be for a chore to be done.
 TICK_SECONDS = 0.02
+# The longer nothing happens, the rarer the ticks: one for each such share of the silence, down to the longest.
+TICKS_IN_A_SILENCE = 20
+LONGEST_TICK_SECONDS = 60.0
+# A command that has run this long may be one that keeps running.
+FEED_AFTER_SECONDS = 0.05
 # A command that has run this long will probably leave time for the chores.
 CHORES_AFTER_SECONDS = 0.2
 
@@ -36,6 +47,8 @@ class SharedTerminalJob:
         self.status: int | None = None
         self.interrupted = False
         self.asked_to_stop = False
+        self.feed: RoundFeed | None = None
+        self._last_event = time.monotonic()
         self.signals = Signals(_HANDLED_SIGNALS, self._on_signal)
         try:
             self.pid = os.fork()
@@ -56,16 +69,17 @@ class SharedTerminalJob:
         finally:
             os._exit(launch.NOT_EXECUTABLE)
 
-    def wait(self, chores: Iterator[object]) -> int:
+    def wait(self, chores: Iterator[object], make_feed: Callable[[], RoundFeed | None] | None = None) -> int:
         """Relay until the command exits, and return its status, in which a signal is negative.
 
         Whenever the command is quiet, `chores` is advanced by a step, until it ends or yields None.
+        `make_feed` is called once, if the command lasts.
         """
         try:
             self.signals.start()
             for channel in self.channels:
                 channel.release_write_end()
-            self._relay(chores)
+            self._relay(chores, make_feed)
             for channel in self.channels:
                 channel.finish()
         finally:
@@ -77,7 +91,7 @@ class SharedTerminalJob:
             self.signals.restore()
         return self.status
 
-    def _relay(self, chores: Iterator[object]) -> None:
+    def _relay(self, chores: Iterator[object], make_feed: Callable[[], RoundFeed | None] | None) -> None:
         started = time.monotonic()
         last_tick = started
         has_chores = True
@@ -88,6 +102,9 @@ class SharedTerminalJob:
             if now - last_tick >= TICK_SECONDS:
                 last_tick = now
                 self._sync_terminals()
+            if make_feed and self.status is None and now - started > FEED_AFTER_SECONDS:
+                self.feed = make_feed()
+                make_feed = None
             if has_chores and not was_busy and now - started > CHORES_AFTER_SECONDS:
                 has_chores = next(chores, None) is not None
 
@@ -103,13 +120,18 @@ class SharedTerminalJob:
         if self.signals.wakeup in readable:
             self.signals.clear_wakeup()
             self._check_command()
+        if self.feed and self.status is None:
+            is_quiet = not any(channel.read_end in readable or channel.pending for channel in channels)
+            self.feed.take_turn(readable, is_quiet=is_quiet)
+        if readable or writable:
+            self._last_event = time.monotonic()
         return bool(readable or writable)
 
     def _select(self, channels: list[Channel], has_chores: bool) -> tuple[list[int], list[int]]:
         """Wait, and return the descriptors that can be read and those that can be written."""
         to_read = [self.signals.wakeup]
         to_write = []
-        needs_ticks = has_chores
+        timeouts = [TICK_SECONDS] if has_chores else []
         for channel in channels:
             # Nothing is read while output is pending, so a slow destination holds the command back.
             if channel.pending:
@@ -117,11 +139,20 @@ class SharedTerminalJob:
             else:
                 to_read.append(channel.read_end)
             if channel.link:
-                needs_ticks = True
+                timeouts.append(self._tick_seconds())
+                if self._tick_seconds() > TICK_SECONDS:
+                    to_read += channel.link.descriptors_for_keys()
+        if self.feed:
+            to_read += self.feed.descriptors
+            timeouts += self.feed.timeouts
 
-        timeout = TICK_SECONDS if needs_ticks else None
-        readable, writable, _ = select.select(to_read, to_write, [], timeout)
+        readable, writable, _ = select.select(to_read, to_write, [], min(timeouts, default=None))
         return readable, writable
+
+    def _tick_seconds(self) -> float:
+        """Nothing tells of a change of a pty's modes, but programs make one when they print or are given a key."""
+        silence = time.monotonic() - self._last_event
+        return min(max(silence / TICKS_IN_A_SILENCE, TICK_SECONDS), LONGEST_TICK_SECONDS)
 
     def _sync_terminals(self) -> None:
         for channel in self.channels:

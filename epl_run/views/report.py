@@ -8,18 +8,25 @@ from epl_run.pipeline.news import Advice, AntipatternNews
 from epl_run.pipeline.records import Report
 from epl_run.project import Project
 from epl_run.views import after_run
-from epl_run.views.text import remark, tell
+from epl_run.views.text import remark_line, tell
 
 
 def show_report(report: Report, *, verbose: bool) -> None:
     if verbose:
-        for message in _what_was_seen(report):
-            remark(message)
+        tell(*map(remark_line, _what_was_seen(report)))
     if report.advice:
         tell(*advice_lines(report.advice))
         _annotate(report.advice)
     if report.antipatterns:
-        _show_antipatterns(report.antipatterns, verbose)
+        tell(*_antipattern_lines(report.antipatterns, verbose))
+
+
+def remark_lines(report: Report, *, verbose: bool) -> list[str]:
+    """Return all that `show_report` prints, apart from the advice."""
+    lines = list(map(remark_line, _what_was_seen(report))) if verbose else []
+    if report.antipatterns:
+        lines += _antipattern_lines(report.antipatterns, verbose)
+    return lines
 
 
 def advice_lines(advice: Advice) -> list[str]:
@@ -52,7 +59,7 @@ def _what_was_seen(report: Report) -> list[str]:
         messages.append(f"error: {report.errors[0].message}")
     if report.tracked_root:
         messages.append(f"tracking changes in {report.tracked_root} until this command passes")
-    for pattern, fix in report.learned:
+    for pattern, fix, _ in report.learned:
         if fix:
             messages.append(f"learned {pattern.fix_id(fix)}: {fix.summary}")
         else:
@@ -75,12 +82,14 @@ def _annotate(advice: Advice) -> None:
     tell(notice(best, file))
 
 
-def _show_antipatterns(news: AntipatternNews, verbose: bool) -> None:
+def _antipattern_lines(news: AntipatternNews, verbose: bool) -> list[str]:
+    lines = []
     if verbose:
         for entry in news.without_room:
-            remark(f"the knowledge base is full, so it has no entry for: {entry.title}")
+            lines.append(remark_line(f"the knowledge base is full, so it has no entry for: {entry.title}"))
     if news.created:
         first, *others = news.created
-        tell(after_run.new_antipattern_line(first.id, first.title, len(others)))
+        lines.append(after_run.new_antipattern_line(first.id, first.title, len(others)))
     elif news.met_again:
-        tell(after_run.antipattern_line(news.met_again.id, news.met_again.description))
+        lines.append(after_run.antipattern_line(news.met_again.id, news.met_again.description))
+    return lines

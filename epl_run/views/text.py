@@ -122,4 +122,8 @@ def tell(*lines: str) -> None:
 
 def remark(message: str) -> None:
     """Write one line to stderr in epl's name."""
-    tell(f"epl: {one_line(message, MAX_REMARK_LENGTH)}")
+    tell(remark_line(message))
+
+
+def remark_line(message: str) -> str:
+    return f"epl: {one_line(message, MAX_REMARK_LENGTH)}"

@@ -16,7 +16,7 @@ FORMATS = {
     "jest": ("● ",),
     "vitest": (" FAIL  ", "No test files found"),
     "webpack": ("ERROR in ", "ERROR[", "[webpack-cli]"),
-    "vite": ("error during build",),
+    "vite": ("error during build", "[vite] "),
     "prettier": ("[warn] ", "[error] "),
     "tsc": ("error TS",),
     "eslint": ("  error  ", "  warning  ", "  ✖  ", "ESLint couldn't"),
@@ -56,6 +56,8 @@ FORMATS = {
 def readers_for(log: Log, custom: Sequence[dict[str, str]] = ()) -> Iterator[tuple[str, Reader]]:
     """Yield the name and reader of each format from the config, then of each built-in one that may apply."""
     for entry in custom:
+        if not entry.get("pattern"):  # it only says how rounds begin and end
+            continue
         module = import_module(f"{__name__}.custom")
         yield entry.get("name", "custom"), partial(module.read, entry)
     for name, markers in FORMATS.items():

@@ -1,0 +1,1 @@
+"""Hand each round of a command that keeps running to the pipeline, as an observation."""

@@ -1,0 +1,182 @@
+"""What a piece of a round comes to: a failure, or a sign that an earlier one may be over."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from epl_run.diagnostics import verdicts
+from epl_run.diagnostics.log import SURVIVABLE, WARNING, Finding
+from epl_run.diagnostics.reading import Reading
+from epl_run.model import Error, RoundFacts
+from epl_run.project import short_key
+from epl_run.rounds import wording
+from epl_run.rounds.cutting import Piece
+from epl_run.rounds.requests import Request, request_in
+from epl_run.rounds.watcher import Watcher, any_says
+from epl_run.rounds.wording import Kind
+from epl_run.signatures.signature import identity
+from epl_run.syntax.regex_table import Entry, RegexTable
+
+# In place of a request's digest: the error came on a request that was not logged, so none can be seen to work.
+UNLOGGED = "?"
+MAX_LINES_PRINTED = 100
+# A crash after so long a silence came from outside, and not from starting up.
+LATE_SECONDS = 5.0
+
+_IN_A_HANDLER = RegexTable(
+    Entry("Node", r"node:_http_server|\bLayer\.handle", "at parserOnIncoming (node:_http_server:1155:12)"),
+    Entry("Python", r"socketserver\.py|\bin (?:wsgi_app|run_asgi|handle_one_request)\b", "line 9, in run_asgi"),
+    Entry("Go", r"\bServeHTTP\(", "net/http.HandlerFunc.ServeHTTP(0x0)"),
+)
+_WHILE_LOADING = RegexTable(
+    Entry("Node", r"\bModule\._compile\b|\bModuleJob\.(?:run|_link|_instantiate)", "at Module._compile (node:a:1:1)"),
+    Entry("Python", r", in <module>$|\bimportlib\b", 'File "app.py", line 1, in <module>'),
+    Entry("Go", r"^main\.main\(", "main.main()"),
+    Entry("Rust or Java", r"""\bthread ['"]main['"]""", "thread 'main' panicked at src/main.rs:2:5"),
+    flags=re.MULTILINE,
+)
+_FOUND_BY_READING_CODE = ("build", "type", "lint", "test")
+_QUIT_FROM_THE_KEYBOARD = ("BdbQuit", "KeyboardInterrupt")
+
+
+class Failure(NamedTuple):
+    lines: list[str]
+    errors: tuple[Error, ...]
+    facts: RoundFacts
+    at: float  # the moment whose files it is about
+    seconds: float  # from the round's start to its error
+
+
+def failure_in(
+    piece: Piece, watchers: Sequence[Watcher], read: Callable[[list[str]], Reading], *, has_exited: bool = False
+) -> Failure | None:
+    lines = [line for line in piece.round.earlier_lines + piece.lines if not _only_logs_a_request(line)]
+    if any(watcher.still_failing and is_clear(watcher, lines) for watcher in watchers):
+        return None
+    reading = read(lines)
+    findings = _findings_that_count(reading, piece)
+    if not findings:
+        return None
+    errors = reading.errors()
+    if errors[0].code in _QUIT_FROM_THE_KEYBOARD:
+        return None
+
+    failed_at = piece.stretch.failed_at or piece.stretch.last_output
+    request = "" if has_exited else _request_of(piece, watchers, reading, findings[0], errors[0])
+    if request:
+        return Failure(lines, errors, RoundFacts(request=request), failed_at, seconds=0)
+    tests_run, tests_left_out = wording.count_tests(lines)
+    facts = RoundFacts(
+        watcher=_owner_of(errors[0], lines, watchers),
+        printed=_printed_before(findings, reading),
+        tests_run=tests_run,
+        tests_left_out=tests_left_out,
+    )
+    return Failure(lines, errors, facts, piece.round.began, seconds=failed_at - piece.round.began)
+
+
+def is_clear(watcher: Watcher, lines: list[str]) -> bool:
+    has_ended = not watcher.ends or any_says(watcher.ends, lines)
+    return has_ended and any_says(watcher.all_clear, lines) and not any_says(watcher.still_failing, lines)
+
+
+def all_clear_from(watchers: Sequence[Watcher], lines: list[str]) -> tuple[str, ...]:
+    """A tool whose failures are not described may have failed in words that no format knows."""
+    tells_of_failure = any(map(wording.tells_of_failure, lines))
+    clear = [watcher for watcher in watchers if is_clear(watcher, lines)]
+    return tuple(watcher.name for watcher in clear if watcher.still_failing or not tells_of_failure)
+
+
+def lines_of_the_start(lines: list[str]) -> list[str]:
+    """Return what a server printed before its first request, or its first error after it had started."""
+    has_served = False
+    for index, line in enumerate(lines):
+        kind = wording.kind_of(line)
+        if request_in(line) or (has_served and kind is Kind.FAILURE):
+            return lines[:index]
+        has_served |= kind is Kind.SERVING
+    return lines
+
+
+def requests_that_worked(piece: Piece, failure: Failure | None) -> dict[Request, float]:
+    """Return each with when it was last logged. An error that is of no one request puts them all in doubt."""
+    requests = piece.stretch.requests
+    failed = {(request.method, request.target) for _, request in requests if request.has_failed}
+    has_an_error = failure is not None or piece.stretch.failed_at is not None
+    if has_an_error and not failed:
+        return {}
+    worked = {request: at for at, request in requests if request.has_worked}
+    return {request: at for request, at in worked.items() if (request.method, request.target) not in failed}
+
+
+def _only_logs_a_request(line: str) -> bool:
+    """PHP puts the error on the request's own line, with its place."""
+    return request_in(line) is not None and not re.search(r"\.\w+(?::| on line )\d+\b(?![\d\s]*-? ?\")", line[-200:])
+
+
+def _findings_that_count(reading: Reading, piece: Piece) -> list[Finding]:
+    """No exit status says that the round failed, so a weak finding counts only beside words that do."""
+    findings = reading.ranked
+    if not findings:
+        return []
+    best = findings[0]
+    if best.weight > SURVIVABLE:
+        return findings
+    if best.at < verdicts.all_well_until(reading.log):
+        return []
+    tells_of_failure = any(map(wording.tells_of_failure, reading.log.lines))
+    if best.weight == SURVIVABLE:
+        return findings if tells_of_failure or best.places else []
+    is_of_a_closed_round = piece.round.has_ended and not piece.stretch.is_closed
+    is_routine = piece.stretch.failed_while_serving or is_of_a_closed_round
+    is_telling = bool(best.places) or (not is_routine and wording.tells_of_failure(reading.log.line(best.at)))
+    return findings if best.weight == WARNING and tells_of_failure and is_telling else []
+
+
+def _request_of(piece: Piece, watchers: Sequence[Watcher], reading: Reading, finding: Finding, error: Error) -> str:
+    """Return the digest of the request that the error came on, or "" if it came with the round."""
+    requests = [request for _, request in piece.stretch.requests]
+    if failed := [request for request in requests if request.has_failed]:
+        return failed[-1].key if _are_one(failed) or finding.tool == "python" else _unlogged(error)
+    if any(watcher.errs_only_on_requests and watcher.name == error.tool for watcher in watchers):
+        return _unlogged(error)
+    if not _came_from_outside(piece, reading.log.text, error):
+        return ""
+    return requests[-1].key if _are_one(requests) else _unlogged(error)
+
+
+def _came_from_outside(piece: Piece, text: str, error: Error) -> bool:
+    if error.category == "test" or error.test:
+        return False
+    if _IN_A_HANDLER.search(text):
+        return True
+    if _WHILE_LOADING.search(text):
+        return False
+    if piece.stretch.failed_while_serving:
+        return error.category not in _FOUND_BY_READING_CODE or bool(piece.stretch.requests) or bool(error.stack)
+    return error.category not in _FOUND_BY_READING_CODE and piece.stretch.silence_before > LATE_SECONDS
+
+
+def _are_one(requests: list[Request]) -> bool:
+    return len({(request.method, request.target) for request in requests}) == 1
+
+
+def _unlogged(error: Error) -> str:
+    """Each such error has a cycle to itself, since the next one does not show that it has gone."""
+    return UNLOGGED + short_key(repr(tuple(identity(error))))
+
+
+def _owner_of(error: Error, lines: list[str], watchers: Sequence[Watcher]) -> str:
+    """Return the name of the known tool that reported the error, of the several that may be at work."""
+    able_to_pass = [watcher for watcher in watchers if watcher.all_clear]
+    by_format = [watcher for watcher in able_to_pass if watcher.name == error.tool]
+    by_last_line = [watcher for watcher in able_to_pass if any_says(watcher.ends, lines)]
+    servers = [watcher for watcher in able_to_pass if watcher.is_server]
+    owners = by_format + by_last_line + servers
+    return owners[0].name if owners else ""
+
+
+def _printed_before(findings: list[Finding], reading: Reading) -> tuple[int, ...]:
+    first = min(finding.at for finding in findings)
+    shapes = [wording.shape_of(line) for line in reading.log.lines[:first] if line.strip()]
+    return tuple(dict.fromkeys(shapes))[:MAX_LINES_PRINTED]

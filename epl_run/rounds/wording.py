@@ -1,0 +1,196 @@
+"""What a line says about a round, in words that many tools share."""
+
+import re
+import zlib
+from enum import Enum, auto
+
+from epl_run.diagnostics.verdicts import TEST_PASSED
+from epl_run.syntax.regex_table import Entry, RegexTable
+
+# Only so much of a line is judged, to bound the time that an expression takes.
+MAX_CHARACTERS = 300
+
+
+class Kind(Enum):
+    FAILURE = auto()
+    SERVING = auto()  # the program has started, and takes requests
+    SUCCESS = auto()
+    WAITING = auto()  # for the next save
+    ANSWER = auto()  # to a save: a round begins
+    PROGRESS = auto()
+    OTHER = auto()
+
+
+_NOT_IN_A_PATH = r"(?<![\w/.-])(?:{})(?![\w/-]|\.\w)"
+
+NONE_FAILED = RegexTable(
+    Entry(
+        "count first",
+        r"\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|issues?|problems?|failures?|failed|failing)\b",
+        "Found 0 errors.",
+        "Found 10 errors.",
+    ),
+    Entry("count last", r"\b(?:errors?|fail(?:ed|ures)?|cancelled)[:=]? ?0\b", "Failures: 0", "Failures: 2"),
+    Entry("exit status", r"\bexit(?:ed)? (?:with )?(?:exit )?(?:code|status):? 0\b", "exited with code 0"),
+    lower_case=True,
+)
+_FAILURE = RegexTable(
+    Entry(
+        "a word for it",
+        _NOT_IN_A_PATH.format(r"errors?|err|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|crash(?:ed)?|traceback"),
+        "Build failed.",
+        "compiled src/errors.ts",
+    ),
+    Entry("an exception's name", r"\w(?:error|exception)(?:[: ]|$)|\bexception\b", "KeyError: 'port'"),
+    Entry("a refusal", r"\b(?:cannot|can't|could not|couldn't|unable to|not ok|aborted)\b", "Cannot find module"),
+    Entry("a compiler's word", r"\b(?:undefined|undeclared|unresolved|unexpected|not defined)\b", "undefined: total"),
+    Entry("a cross", r"[✖✘✗⨯×❌]", "✖ adds the tax"),
+    Entry("exit status", r"\bexit(?:ed)? (?:with )?(?:exit )?(?:code|status):? [1-9]", "exit status 2"),
+    Entry("a crash", r"segmentation fault|core dumped", "Segmentation fault"),
+    lower_case=True,
+)
+_WARNING = r"(?i)\bwarn|deprecat"
+_COUNT_OF_FAILURES = r"(?i)\b[1-9]\d* (?:errors?|failed)"
+
+_SERVING = RegexTable(
+    Entry("listening", r"\blistening\b|\baccepting connections", "Listening on port 3000"),
+    Entry(
+        "at an address",
+        r"\b(?:running|serving|started|ready|available|up|server|local:)\b.{0,40}(?:https?://|\bport\b|:\d{2,5}\b)",
+        "Server running at http://localhost:3000",
+        "running 3 tests",
+    ),
+    Entry("started up", r"\bstartup complete|\bserver (?:is )?(?:started|ready|running|up)\b", "Server started"),
+    lower_case=True,
+)
+_SUCCESS = RegexTable(
+    Entry(
+        "a word for it",
+        _NOT_IN_A_PATH.format(r"success(?:ful(?:ly)?)?|succeeded|pass(?:ed|es|ing)?|ok|done|ready|clean|green"),
+        "Build succeeded",
+        "reading ok.txt",
+    ),
+    Entry(
+        "work that is done",
+        r"\b(?:(?:re)?(?:compiled|built|bundled|generated)|created|wrote|written|finished|completed?)\b",
+        "created dist/app.js in 41ms",
+    ),
+    Entry("all is well", r"\ball (?:good|clear)\b|\bup to date\b|[✓✔√✅]", "All good!"),
+    lower_case=True,
+)
+_STOPPING = RegexTable(
+    Entry(
+        "the old process ends",
+        r"\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|kill(?:ing|ed)|terminat|exiting|signal|sigterm|sigint|closing)",
+        "Application shutdown complete.",
+    ),
+    Entry("the screen", r"\bclear(?:ed|ing)\b", "Console cleared"),
+    lower_case=True,
+)
+_RESTARTED = r"(?i)\bre(?:start|load)"
+
+WATCHES = RegexTable(
+    Entry(
+        "waiting for a change",
+        r"\b(?:watch(?:ing)?|waiting|listening) for (?:\w+ ){0,2}(?:changes?|saves?|edits?|modifications?)\b",
+        "Waiting for file changes before restarting...",
+        "Blocking waiting for file lock on build directory",
+    ),
+    Entry(
+        "watching something",
+        r"\bwatching(?:\W*$|:| (?:\d+ )?(?:files?|paths?|dir|folders?|for\b|[.'\"/]|\w+/))",
+        "Watching 14 files",
+        "thanks for watching our talk",
+    ),
+    Entry("a mode", r"\bwatch usage\b|\bin watch mode\b|\brestarting on file change", "Watch Usage"),
+    Entry("a reloader", r"\bstarted reloader|\brestarting with (?:stat|watchdog|inotify)", "* Restarting with stat"),
+    lower_case=True,
+)
+_ANSWER = RegexTable(
+    Entry(
+        "a change",
+        r"\b(?:changed|modified)\b|\bchanges? (?:detected|in|to)\b|\bdetected (?:\w+ )?change",
+        "a.c changed",
+    ),
+    Entry(
+        "again",
+        r"\bre-?(?:start|load|run)|\bre(?:building|compiling|bundling|generating|checking)|\brebuild\b",
+        "Restarting 'app.js'",
+        "Building the site",
+    ),
+    lower_case=True,
+)
+_PROGRESS = RegexTable(
+    Entry("three dots", r"(?:\.\.\.|…)\s*$", "one moment..."),
+    Entry(
+        "work that goes on",
+        r"\b(?:start(?:ing|ed|s)?|building|compiling|bundl(?:ing|es)|running|loading|checking|booting|spawn|waiting)\b",
+        "starting `node app.js`",
+    ),
+    Entry("a process", r"\bpid\b|^\s*[$>] \S", "Worker with pid 4711"),
+    Entry("only a rule or a time", r"^[\W\d_]*(?:[ap]m\W*)?$", "-------- 09:30:00 --------"),
+    lower_case=True,
+)
+
+# Example: Tests:       1 failed, 2 passed, 3 total
+# Example: 2 passing (4ms)
+_COUNT_FIRST = r"\b(?P<count>\d{1,6}) (?:tests? )?(?P<outcome>pass|fail|skip|pending|deselected|ignored|filtered)"
+# Example: # pass 2
+_COUNT_LAST = r"^\W*(?P<outcome>pass|fail|skip)\w* (?P<count>\d{1,6})$"
+_COUNT_OF_FILES = r"\s*Test (?:Files|Suites)"
+
+
+def kind_of(line: str) -> Kind:
+    """The first rule that applies decides."""
+    line = line[:MAX_CHARACTERS]
+    if tells_of_failure(line):
+        return Kind.FAILURE
+    if _STOPPING.search(line):
+        return Kind.ANSWER if _ANSWER.search(line) else Kind.PROGRESS
+    if NONE_FAILED.search(line):
+        return Kind.SUCCESS
+    is_waiting = WATCHES.search(line) is not None
+    if _SERVING.search(line) and not is_waiting:
+        return Kind.SERVING
+    if _SUCCESS.search(line) and (is_waiting or not re.search(_RESTARTED, line)):
+        return Kind.SUCCESS
+    if is_waiting:
+        return Kind.WAITING
+    if _ANSWER.search(line):
+        return Kind.ANSWER
+    return Kind.PROGRESS if _PROGRESS.search(line) else Kind.OTHER
+
+
+def tells_of_failure(line: str) -> bool:
+    if not _FAILURE.search(line) or TEST_PASSED.search(line):
+        return False
+    if re.search(_WARNING, line) and not re.search(_COUNT_OF_FAILURES, line):
+        return False
+    return _FAILURE.search(NONE_FAILED.compiled.sub("", line.lower())) is not None
+
+
+def says_it_watches(line: str) -> bool:
+    """A test's title may say anything."""
+    line = line[:MAX_CHARACTERS]
+    return WATCHES.search(line) is not None and not TEST_PASSED.search(line)
+
+
+def shape_of(line: str) -> int:
+    """Return a short digest that is the same for lines that differ only in their numbers."""
+    words = re.sub(r"[\d.]+", "", line).split()
+    return zlib.crc32(" ".join(words).encode(errors="replace")) & 0xFFFF
+
+
+def count_tests(lines: list[str]) -> tuple[int, int]:
+    """Return how many tests the summaries among the lines say were run, and how many were left out."""
+    ran = 0
+    left_out = 0
+    for line in lines:
+        if re.match(_COUNT_OF_FILES, line):
+            continue
+        for found in [*re.finditer(_COUNT_FIRST, line), *re.finditer(_COUNT_LAST, line)]:
+            if found["outcome"] in ("pass", "fail"):
+                ran += int(found["count"])
+            else:
+                left_out += int(found["count"])
+    return ran, left_out
