@@ -9,7 +9,7 @@ if [[ $- == *i* ]]; then
 
 # tools/hook_lists.py writes these three lines.
 __epl_git_wrapped='cherry-pick commit merge pull push rebase'
-__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
+__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet esbuild eslint flake8 flask g++ gcc gfortran git gmake go golangci-lint gradle gradlew gunicorn hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nodemon nox npm npx parcel pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit ptw pylint pyright pytest python python3 rails rake rollup rspec ruby ruff rustc sass sh swift task terraform tflint tofu tox tsc tsx uv uvicorn uvx vite vitest watchexec webpack yarn zig zsh'
 __epl_launchers='cross-env env nice sudo time timeout xvfb-run'
 
 # An earlier hook kept a function for each name.
@@ -491,6 +491,11 @@ function __epl_rules_of_env { case $1 in
     '-'*|*'='*) meaning=flag ;;
     *) meaning=program ;;
 esac; }
+function __epl_rules_of_flask { case $1 in
+    '--version'|'shell') meaning=bare ;;
+    '-'*) meaning=flag ;;
+    *) meaning=wrap ;;
+esac; }
 function __epl_rules_of_git { case $1 in
     '--version'|'status'|'diff'|'log'|'show'|'blame'|'annotate'|'grep'|'shortlog'|'describe'|'whatchanged'|'range-diff'|'rev-parse'|'rev-list'|'ls-files'|'ls-tree'|'ls-remote'|'cat-file'|'show-ref'|'for-each-ref'|'merge-base'|'check-ignore'|'check-attr'|'count-objects'|'cherry'|'help'|'version'|'name-rev') meaning=bare ;;
     'commit'|'merge'|'rebase'|'cherry-pick'|'pull'|'push') meaning=wrap ;;
@@ -605,6 +610,7 @@ function __epl_look_up { case $1 in
     'docker-buildx'|'docker-image'|'podman-buildx'|'podman-image') __epl_rules_of_docker_buildx "$2" ;;
     'docker-compose'|'podman-compose') __epl_rules_of_docker_compose "$2" ;;
     'env') __epl_rules_of_env "$2" ;;
+    'flask') __epl_rules_of_flask "$2" ;;
     'git') __epl_rules_of_git "$2" ;;
     'go') __epl_rules_of_go "$2" ;;
     'hatch'|'pdm'|'pipenv'|'poetry') __epl_rules_of_hatch "$2" ;;

@@ -12,7 +12,7 @@ status is-interactive; or exit 0
 string match -qr '^(2|3\.[0-5])\.' -- $version; and exit 0
 
 # tools/hook_lists.py writes the lines from here to its closing mark.
-set -g __epl_usual ' ./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh '
+set -g __epl_usual ' ./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet esbuild eslint flake8 flask g++ gcc gfortran git gmake go golangci-lint gradle gradlew gunicorn hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nodemon nox npm npx parcel pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit ptw pylint pyright pytest python python3 rails rake rollup rspec ruby ruff rustc sass sh swift task terraform tflint tofu tox tsc tsx uv uvicorn uvx vite vitest watchexec webpack yarn zig zsh '
 set -g __epl_launchers ' cross-env env nice sudo time timeout xvfb-run '
 set -g __epl_git_wrapped ' cherry-pick commit merge pull push rebase '
 set -g __epl_looking ' : [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat '
@@ -165,6 +165,12 @@ set -g __epl_look_up_code 'function __epl_look_up --no-scope-shadowing
                 case "--env-file" "--file" "--profile" "--project-name" "-f" "-p"; set meaning value
                 case "-*"; set meaning flag
                 case "*"; set meaning if-chosen
+            end
+        case "flask"
+            switch "$word"
+                case "--version" "shell"; set meaning bare
+                case "-*"; set meaning flag
+                case "*"; set meaning wrap
             end
         case "git"
             switch "$word"

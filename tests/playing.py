@@ -6,6 +6,8 @@ import time
 
 from epl_run.observers.recorder import RunOptions
 from epl_run.observers.rounds.follower import Follower
+from epl_run.pipeline.process import process
+from epl_run.pipeline.records import Observation
 from epl_run.pipeline.subject import Subject
 from epl_run.rounds.saves import Clock, Saves
 from epl_run.store import cycles
@@ -14,6 +16,10 @@ from epl_run.system import context
 from support import REPOSITORY
 
 TRANSCRIPTS = REPOSITORY / "tests/fixtures/rounds"
+NAME_ERROR = (
+    'Traceback (most recent call last):\n  File "{root}/app.py", line 2, in <module>\n'
+    "NameError: name 'json' is not defined\n"
+)
 
 
 class PlayedClock(Clock):
@@ -35,6 +41,10 @@ class Play:
         self.project = project
         self.clock = PlayedClock()
         self.began = self.clock.time
+        self.began_ns = time.time_ns()
+        self.command = tuple(command)
+        self.output = b""
+        self.was_interrupted = False
         self.said = ""
         run_options = RunOptions()
         vars(run_options).update(options)
@@ -66,8 +76,10 @@ class Play:
         raise AssertionError("it never came to rest")
 
     def prints(self, text, then=0.001):
+        data = text.replace("{root}", str(self.project.path)).encode()
+        self.output += data
         with self._acting():
-            self.follower.feed(text.replace("{root}", str(self.project.path)).encode(), self.clock.time)
+            self.follower.feed(data, self.clock.time)
         return self.wait(then)
 
     def writes(self, files, then=0.02):
@@ -80,6 +92,7 @@ class Play:
         return self.writes(files, then=0.1).prints(text, then)
 
     def ctrl_c(self):
+        self.was_interrupted = True
         with self._acting():
             self.follower.interrupt(self.clock.time)
         return self
@@ -87,6 +100,14 @@ class Play:
     def exits(self, status):
         with self._acting():
             self.said += self.follower.finish(self.clock.time, status)
+            end = Observation(
+                self.command, str(self.project.path), context.environment(), self.output, status, self.began
+            )
+            process(
+                end._replace(
+                    interrupted=self.was_interrupted, had_rounds=self.follower.had_rounds, started_ns=self.began_ns
+                )
+            )
         return self
 
     @property
@@ -111,7 +132,9 @@ def played(project, scenario):
         if "output" in event:
             play.prints(event["output"].replace("\r\n", "\n"), then=0)
         elif files := event.get("save") or event.get("wrote"):
-            play.writes({name: text for name, text in files.items() if text or (project / name).exists() or text == ""}, 0)
+            play.writes(
+                {name: text for name, text in files.items() if text or (project / name).exists() or text == ""}, 0
+            )
         elif event.get("keys") == "\x03":
             play.ctrl_c()
         elif "exit" in event:

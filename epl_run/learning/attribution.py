@@ -30,6 +30,8 @@ from epl_run.learning.rivals import without_their_fixes
 from epl_run.learning.spans import MAX_TRIED, Span, edits_taken_back, mended_at, spans_of
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
+from epl_run.repair.importing.wording import missing_name
+from epl_run.repair.missing import missing_in
 from epl_run.signatures.signature import Identity, identity
 
 MAX_EARLIER_EDITS_WEIGHED = 100
@@ -214,7 +216,11 @@ def _earlier_parts_of_the_fix(
 ) -> list[Edit]:
     """Return the earlier edits that stayed and that the error points at. Each may be one half of the fix."""
     weighed = _unclaimed_earlier(all_edits, recent, claimed)[:MAX_EARLIER_EDITS_WEIGHED]
-    return [edit for edit in weighed if clues.evidence(edit) >= Evidence.NEAR and not is_debugging(edit)]
+    # What is missing has no halves: an edit that merely lies near, and did not help, is other work.
+    is_about_a_missing_thing = missing_name(clues.error) or missing_in(clues.error)
+    has_been_supplied = is_about_a_missing_thing and any(clues.evidence(edit) == Evidence.DIRECT for edit in recent)
+    least = Evidence.DIRECT if has_been_supplied else Evidence.NEAR
+    return [edit for edit in weighed if clues.evidence(edit) >= least and not is_debugging(edit)]
 
 
 def _has_its_own_fix(clues: Clues, relevant: relevance.Relevant, claimed: set[TextChange]) -> bool:

@@ -22,7 +22,10 @@ from epl_run.signatures.signature import identity
 from epl_run.store import cycles, typed_commands
 from epl_run.store.cycles import Cycle
 from epl_run.toolchains import outcomes
+from epl_run.toolchains.effects import effect_of
 from epl_run.toolchains.invocation import Invocation
+from epl_run.toolchains.parts import parts_of
+from epl_run.toolchains.tool import BUILDS
 
 
 class Outcome(NamedTuple):
@@ -44,8 +47,8 @@ class Pass:
         failed = cycle.latest
         if starts_program_of(self.run, failed):
             return True
-        if failed.request and not self._invocation.only_builds:  # a server that exits has not answered the request
-            return False
+        if failed.request:  # a server that exits has not answered it
+            return self._builds_what_was_asked_for(failed)
         if self.does_the_work_of(cycle):
             was_a_test = any(error.category == "test" for error in failed.errors)
             return not (was_a_test and outcomes.ran_nothing(self._invocation, 0, self._output()))
@@ -63,6 +66,13 @@ class Pass:
         """Return the cycle's failed tests that this run included, unless their fixes have been stored already."""
         unsettled = [error for error in cycle.latest.errors if not settling.is_settled(cycle, error)]
         return [error for error in unsettled if self._verdict_on(error, cycle)]
+
+    def _builds_what_was_asked_for(self, failed: Run) -> bool:
+        """`vite build` does to every module what `vite` does to one when it is asked for."""
+        tool = failed.errors[0].tool
+        served = [part.folder for part in parts_of(Invocation(failed.command, failed.cwd).command)]
+        builds = [part for part in parts_of(self._invocation.command) if effect_of(part) == BUILDS]
+        return any(part.program == tool and part.folder in served for part in builds)
 
     def _covers(self, failed: Run) -> bool:
         if git_runs.turns_hooks_off(failed, self.run) or script_runs.has_other_input(failed, self.run):

@@ -29,12 +29,14 @@ class RoundPass(Pass):
         return self._tried_again(_unsettled_errors(cycle), cycle) if self._has_lasted(cycle) else []
 
     def is_borne_out(self, cycle: Cycle, timeline: Timeline) -> bool:
-        """Where the round itself shows little, the cycle stays open until an error points at something that changed."""
+        """Where the round itself shows little, the cycle stays open until what changed can explain the pass."""
         proof = self.proof_against(cycle)
-        if not proof or not proof.needs_a_likely_edit:
+        if not proof or not (proof.needs_a_change or proof.needs_a_likely_edit):
             return True
         if timeline.typed_commands(cycle.latest.started, self.run.started):
             return True
+        if not proof.needs_a_likely_edit:
+            return bool(timeline.changes(timeline.now - 1, timeline.now)) or self._showing.is_first
         edits = timeline.unmasked_edits(timeline.now - 1, timeline.now)
         clues = Clues(cycle.latest.errors[0], cycle.project)
         return any(clues.evidence(edit) > Evidence.NONE for edit in edits)

@@ -174,9 +174,9 @@ class Cutter:
     def files_at(self, moment: float, round: Round) -> HeldFiles | None:
         return self.saves.files_at(moment, round.look)
 
-    def look(self, now: float, patience: float = 0) -> None:
+    def look(self, now: float, patience: float = 0, *, is_answer: bool = False) -> None:
         self.saves.look(patience)
-        activity = Activity(now, self._last_line_at, self._is_starting, tuple(self._request_times))
+        activity = Activity(now, self._last_line_at, self._is_starting, is_answer, tuple(self._request_times))
         self.saves.judge(activity)
 
     @property
@@ -239,11 +239,12 @@ class Cutter:
 
     def _begin_round_if_due(self, line: str, kind: Kind) -> None:
         if announcer := self._announcer_of(line):
-            self.look(self._now)
+            self.look(self._now, is_answer=True)
             self._begin_round(line, kind, announcer)
         elif self._may_begin_round(line, kind):
-            is_news = kind in (Kind.ANSWER, Kind.FAILURE) or self._was_wiped
-            self.look(self._now, PATIENCE_FOR_NEWS if is_news else PATIENCE_FOR_CHATTER)
+            is_answer = kind is Kind.ANSWER or self._was_wiped
+            is_news = is_answer or kind is Kind.FAILURE
+            self.look(self._now, PATIENCE_FOR_NEWS if is_news else PATIENCE_FOR_CHATTER, is_answer=is_answer)
             if self.saves.between(self.round.began, self._now):
                 self._begin_round(line, kind, None)
 
@@ -335,6 +336,8 @@ class Cutter:
             self.look(now, PATIENCE_FOR_NEWS)
             self._catch_up(stretch)
         round = self.round
+        if self._is_starting and stretch.failed_at is None:  # that was the progress of an installer, say
+            self.screen.has_redrawn = False
         self._is_starting &= not round.has_result
         self._on_piece(Piece(round, stretch, lines, now))
         if round.has_served or round.has_ended:

@@ -44,6 +44,7 @@ class Showing(NamedTuple):
 
 class Proof(NamedTuple):
     seconds: float  # how long the round must have been free of errors
+    needs_a_change: bool = False  # whether a file must have changed, or a command been typed, since the failure
     needs_a_likely_edit: bool = False  # whether the error must also point at something that changed
 
 
@@ -51,7 +52,9 @@ def proof_against(failed: Run, showing: Showing) -> Proof | None:
     """Return what it takes for a round with no error to pass this failure, or None if it cannot."""
     if failed.request or showing.answered:
         is_the_request = showing.answered is not None and showing.answered.key == failed.request
-        return Proof(0, showing.answered.has_a_body) if showing.answered and is_the_request else None
+        return (
+            Proof(0, needs_a_likely_edit=showing.answered.has_a_body) if showing.answered and is_the_request else None
+        )
     facts = failed.round or RoundFacts()
     owner = facts.watcher or failed.errors[0].tool
     if owner in showing.all_clear_from:
@@ -67,13 +70,15 @@ def _proof_by_wording(failed: Run, facts: RoundFacts, showing: Showing) -> Proof
         return None
     # What the failed round printed as well shows nothing.
     news = [(line, kind) for line, kind in judged if wording.shape_of(line) not in facts.printed]
+    if not set(showing.judged_by).isdisjoint(showing.all_clear_from):  # the good news is of another tool's work
+        news = [(line, kind) for line, kind in news if kind is Kind.SERVING]
     kinds_of_news = {kind for _, kind in news}
     start_seconds = MORE_SECONDS_AT_THE_START if showing.is_first else 0
     if Kind.SUCCESS in kinds_of_news or Kind.SERVING in kinds_of_news:
         last_line, _ = judged[-1]
         if wording.says_it_watches(last_line) and Kind.SUCCESS in kinds_of_news and failed.round:
-            return Proof(0)
-        return Proof(_wait(failed, AFTER_A_WORD_OF_SUCCESS) + start_seconds)
+            return Proof(0, needs_a_change=True)
+        return Proof(_wait(failed, AFTER_A_WORD_OF_SUCCESS) + start_seconds, needs_a_change=True)
     has_got_further = Kind.WAITING in kinds_of_news or any(_is_own_output(line, kind, showing) for line, kind in news)
     if has_got_further and not showing.is_first:
         return Proof(_wait(failed, WITH_NO_SUCH_WORD), needs_a_likely_edit=True)
@@ -115,7 +120,7 @@ def was_tried_again(error: Error, failed: Run, showing: Showing, errors_now: tup
 def _bears_on(error: Error, saved: str) -> bool:
     stem, _, _ = os.path.basename(saved).lstrip("_").partition(".")
     is_named = bool(stem) and re.search(rf"\b{re.escape(stem)}\b", error.message) is not None
-    return not saved or is_named or kinds.is_config(saved)
+    return is_named or kinds.is_config(saved)
 
 
 def _is_about_other_files(error: Error, showing: Showing) -> bool:

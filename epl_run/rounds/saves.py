@@ -9,14 +9,12 @@ import time
 from collections import Counter, deque
 from typing import NamedTuple
 
-from epl_run.changes import kinds
+from epl_run.changes import git, kinds
 from epl_run.changes.held import HeldFiles
 from epl_run.changes.snapshot import KEYS, TEXT
 from epl_run.project import Project
 from epl_run.syntax import languages
 
-# Stands for the files of a checkout or a pull.
-ANOTHER_COMMIT = ""
 MAX_SAVES_KEPT = 1000
 MAX_FILES_REMEMBERED = 2000
 # An editor that saves several files at once is done within this time.
@@ -59,6 +57,7 @@ class Activity(NamedTuple):
     now: float
     last_output: float  # before this line, leaving requests aside
     is_starting: bool  # whether it has not come to rest yet
+    is_answer: bool  # whether the line says that a round begins
     requests: tuple[float, ...]  # when the latest were logged
 
 
@@ -120,17 +119,17 @@ class Saves:
             return [Write(at, path, is_new=False) for path, at in times.items() if at > self.began]
 
         old = earlier.files.snapshot.entries
-        # A deletion or a checkout leaves no time to read.
+        # A deletion leaves no time to read.
         some_time_since = earlier.at + ONE_SAVE_SECONDS / 2
         listed_anew = [path for path in new if path not in old or old[path].metadata != new[path].metadata]
         existing = earlier.files.existing_among(listed_anew)
         writes = [Write(self._written_at(path) or some_time_since, path, path not in existing) for path in listed_anew]
-        for path in old.keys() - new.keys():
+        heads = [each.files.snapshot.heads.get("") for each in (earlier, look)]
+        checked_out = git.changed_between(self.project.root, *heads)[:MAX_SAVES_KEPT]
+        for path in {*old, *checked_out} - new.keys():
             at = self._written_at(path) or some_time_since
             if at > earlier.at:  # otherwise it has only been committed
                 writes.append(Write(at, path, is_new=False))
-        if earlier.files.snapshot.heads != look.files.snapshot.heads:
-            writes.append(Write(some_time_since, ANOTHER_COMMIT, is_new=False))
         return writes
 
     def _written_at(self, path: str) -> float | None:
@@ -138,8 +137,6 @@ class Saves:
 
     def _is_the_commands(self, write: Write, activity: Activity) -> bool:
         path = write.path
-        if path == ANOTHER_COMMIT:
-            return False
         if self._is_surely_output(path):
             return True
         is_source = languages.of_file(path) is not None or kinds.is_config(path)
@@ -161,11 +158,13 @@ class Saves:
     def _came_in_a_round(self, write: Write, activity: Activity) -> bool:
         if write.at <= activity.last_output:
             return True
+        follows_a_save = bool(self.between(activity.last_output, write.at - ONE_SAVE_SECONDS))
+        if activity.is_answer and not follows_a_save and activity.now - write.at < BESIDE_OUTPUT_SECONDS:
+            return False
         is_just_after_output = write.at - activity.last_output < BESIDE_OUTPUT_SECONDS
         if is_just_after_output and (write.is_new or write.path in self.outputs or not self._is_text(write.path)):
             return True
         # Some tools print nothing until they have written their files.
-        follows_a_save = bool(self.between(activity.last_output, write.at - ONE_SAVE_SECONDS))
         is_just_before_output = activity.now - write.at < BESIDE_OUTPUT_SECONDS
         return follows_a_save and is_just_before_output
 

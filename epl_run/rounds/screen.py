@@ -50,6 +50,7 @@ class Screen:
         self._lines = [""]
         self._line = 0
         self._column = 0
+        self._column_after_text = -1
         self._is_at_home = False
         self._is_blank = True
 
@@ -99,6 +100,7 @@ class Screen:
     def _write(self, text: str) -> None:
         start = self._column
         self._column += len(text)
+        self._column_after_text = self._column
         self.has_redrawn |= self._is_at_home and not self._is_blank
         self._is_at_home = self._is_blank = False
         if start >= MAX_LINE_LENGTH:
@@ -161,8 +163,8 @@ class Screen:
 
     def _start_of_row(self) -> int:
         """A cursor that has just filled a row is still on it."""
-        rows_above = max(self._column - 1, 0) // self.columns
-        return rows_above * self.columns
+        column = self._column - 1 if self._column == self._column_after_text else self._column
+        return column - column % self.columns
 
     def _go_down(self, count: int) -> None:
         self.finish_line()
@@ -177,17 +179,15 @@ class Screen:
     def _go_up(self, count: int) -> None:
         self.finish_line()
         self.has_redrawn = True
+        self._column = self._start_of_row()
+        self._column_after_text = -1
         for _ in range(count):
-            if self._start_of_row() > 0:
+            if self._column > 0:
                 self._column -= self.columns
             elif self._line > 0:
                 self._line -= 1
-                self._column = self._start_of_last_row()
-
-    def _start_of_last_row(self) -> int:
-        """Return a column on the last row of the cursor's line that `_start_of_row` takes to be on that row."""
-        length = len(self._lines[self._line])
-        return length if length > self.columns else 0
+                rows_above = max(len(self._lines[self._line]) - 1, 0) // self.columns
+                self._column = rows_above * self.columns
 
     def _go_to(self, row: int, column: int) -> None:
         self.finish_line()

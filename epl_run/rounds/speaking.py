@@ -43,6 +43,7 @@ class Speaker:
     def forget(self) -> None:
         """The errors have been mended, so one that comes back is news."""
         self._wipes_when_said.clear()
+        self.drop_waiting()
 
     @property
     def due(self) -> float | None:
@@ -94,4 +95,6 @@ class Speaker:
         done = [watcher for watcher in cutter.watchers.at_work if watcher.ends and not watcher.is_from_config]
         if done and cutter.round.has_ended:
             return screen.is_at_line_start or any(watcher.leaves_last_line_open for watcher in done)
-        return screen.is_at_line_start and not screen.has_redrawn and not screen.hides_cursor
+        # A hidden cursor hints at a status area, which the first answer to a save would have redrawn.
+        may_redraw = screen.has_redrawn or (screen.hides_cursor and not cutter.round.saves)
+        return screen.is_at_line_start and not may_redraw

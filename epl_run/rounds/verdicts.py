@@ -35,6 +35,8 @@ _WHILE_LOADING = RegexTable(
     Entry("Rust or Java", r"""\bthread ['"]main['"]""", "thread 'main' panicked at src/main.rs:2:5"),
     flags=re.MULTILINE,
 )
+# Example: [500]: GET /cart - Uncaught Error: Call to undefined function total() in /app/cart.php:3
+_ENDS_IN_A_PLACE = r" in \S+\.\w+(?::| on line )\d+$"
 _FOUND_BY_READING_CODE = ("build", "type", "lint", "test")
 _QUIT_FROM_THE_KEYBOARD = ("BdbQuit", "KeyboardInterrupt")
 
@@ -50,7 +52,8 @@ class Failure(NamedTuple):
 def failure_in(
     piece: Piece, watchers: Sequence[Watcher], read: Callable[[list[str]], Reading], *, has_exited: bool = False
 ) -> Failure | None:
-    lines = [line for line in piece.round.earlier_lines + piece.lines if not _only_logs_a_request(line)]
+    lines = piece.round.earlier_lines + piece.lines
+    lines = [line for line in lines if not _only_logs_a_request(line) and not wording.is_help_on_keys(line)]
     if any(watcher.still_failing and is_clear(watcher, lines) for watcher in watchers):
         return None
     reading = read(lines)
@@ -111,7 +114,7 @@ def requests_that_worked(piece: Piece, failure: Failure | None) -> dict[Request,
 
 def _only_logs_a_request(line: str) -> bool:
     """PHP puts the error on the request's own line, with its place."""
-    return request_in(line) is not None and not re.search(r"\.\w+(?::| on line )\d+\b(?![\d\s]*-? ?\")", line[-200:])
+    return request_in(line) is not None and not re.search(_ENDS_IN_A_PLACE, line)
 
 
 def _findings_that_count(reading: Reading, piece: Piece) -> list[Finding]:

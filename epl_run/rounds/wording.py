@@ -49,6 +49,9 @@ _FAILURE = RegexTable(
     Entry("a crash", r"segmentation fault|core dumped", "Segmentation fault"),
     lower_case=True,
 )
+# Example:  › Press f to run only failed tests.
+# Example: > f : run only failed tests
+_HELP_ON_KEYS = r"(?i)\W*(?:(?:press|type) \S+ (?:\S+ ){0,2}to |\w +: [a-z])"
 _WARNING = r"(?i)\bwarn|deprecat"
 _COUNT_OF_FAILURES = r"(?i)\b[1-9]\d* (?:errors?|failed)"
 
@@ -143,6 +146,8 @@ _COUNT_OF_FILES = r"\s*Test (?:Files|Suites)"
 def kind_of(line: str) -> Kind:
     """The first rule that applies decides."""
     line = line[:MAX_CHARACTERS]
+    if is_help_on_keys(line):
+        return Kind.PROGRESS
     if tells_of_failure(line):
         return Kind.FAILURE
     if _STOPPING.search(line):
@@ -161,8 +166,12 @@ def kind_of(line: str) -> Kind:
     return Kind.PROGRESS if _PROGRESS.search(line) else Kind.OTHER
 
 
+def is_help_on_keys(line: str) -> bool:
+    return re.match(_HELP_ON_KEYS, line) is not None
+
+
 def tells_of_failure(line: str) -> bool:
-    if not _FAILURE.search(line) or TEST_PASSED.search(line):
+    if not _FAILURE.search(line) or TEST_PASSED.search(line) or is_help_on_keys(line):
         return False
     if re.search(_WARNING, line) and not re.search(_COUNT_OF_FAILURES, line):
         return False

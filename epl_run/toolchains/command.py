@@ -19,14 +19,14 @@ from epl_run.toolchains.tool import (
 # What these mean to any program that does not say otherwise.
 _OF_ANY_TOOL = Flags(
     informs="--help --dry-run",
-    cosmetic="VERBOSE= NO_COLOR= FORCE_COLOR= PYTHONUNBUFFERED= PYTHONDONTWRITEBYTECODE=",
+    cosmetic="--watch VERBOSE= NO_COLOR= FORCE_COLOR= PYTHONUNBUFFERED= PYTHONDONTWRITEBYTECODE=",
     narrows="SKIP*=* *_SKIP=* *_SKIP_*=* *TEST*=OFF *TEST*=0 *TEST*=no",
 )
 # A program that is given a value after one of these means something else by it, as `psql -h db` does.
 _INFORM_WHEN_BARE = ("-h", "-V", "--version", "-version", "--list")
 # What these most likely mean to a script.
 _OF_ANY_SCRIPT = Flags(
-    cosmetic="-q -v --quiet --silent --verbose --color --no-color --colour --failfast --keepdb --parallel=#",
+    cosmetic="-q -v --quiet --silent --verbose --color --no-color --colour --failfast --keepdb --parallel=# --watch",
     informs="--help --dry-run --collect-only --listTests --showConfig --print-config",
     checks="--check",
     rewrites="--fix --write --update --updateSnapshot --snapshot-update",

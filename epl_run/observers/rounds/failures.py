@@ -42,7 +42,7 @@ class Failures:
         files = self._cutter.files_at(failure.at, piece.round)
         if files is None:
             return
-        saved_since = {save.path for save in self._cutter.saves.between(failure.at, piece.at) if save.path}
+        saved_since = {save.path for save in self._cutter.saves.between(failure.at, piece.at)}
         showing = self._handing.showing(piece.round, failure.facts, files, failure.lines)
         showing = showing._replace(texts_before_saves={path: files.text_of(path) for path in saved_since})
         observation = self._handing.observation(showing, failure.at, status=1, lines=failure.lines)

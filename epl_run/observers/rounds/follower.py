@@ -107,7 +107,8 @@ class Follower:
         self._staying.see_line("", round)
         self._hand_on_what_is_due(round.saves[0].at if round.saves else round.began)
         self._passes.drop_clear()
-        self.speaker.drop_waiting()
+        if round.saves:  # otherwise it may be the round of a second watcher
+            self.speaker.drop_waiting()
 
     def _take_piece(self, piece: Piece) -> None:
         has_own_formats = bool(self.handing.subject.config.formats)

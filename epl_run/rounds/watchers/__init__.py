@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from epl_run.rounds.watcher import Watcher, says
-from epl_run.rounds.watchers import django, jest, nodemon, tsc, uvicorn, vite, vitest, webpack
+from epl_run.rounds.watchers import django, jest, mocha, nodemon, tsc, uvicorn, vite, vitest, webpack
 from epl_run.system import cpu_time
 
-KNOWN = [module.WATCHER for module in (tsc, vitest, jest, vite, webpack, nodemon, uvicorn, django)]
+KNOWN = [module.WATCHER for module in (tsc, vitest, jest, mocha, vite, webpack, nodemon, uvicorn, django)]
 _ANY_SIGN = "|".join(watcher.sign for watcher in KNOWN)
 # An expression may come from a repository. One that takes longer than this on a line is dropped.
 SECONDS_ALLOWED = 0.25

@@ -48,6 +48,7 @@ FILES = {
     "uv": "uv uvx",
     "vite": "vite next",
     "vitest": "vitest",
+    "watchers": "nodemon uvicorn gunicorn flask webpack rollup esbuild sass parcel ptw watchexec",
 }
 _LAST_FILE = "unix"
 _ALIASES = {"py.test": "pytest", "gmake": "make", "gradlew": "gradle", "mvnw": "mvn", "nodejs": "node"}
