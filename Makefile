@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/epl demo
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/js/installed
 	$(BIN)/pytest -n 3 $(TESTS)
 
 lint: .venv/installed-dev
@@ -49,6 +49,11 @@ picture: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+# The watchers that the tests run live.
+.venv/js/installed: Makefile .venv/installed
+	npm install --prefix .venv/js --silent --no-audit --no-fund typescript@5.9 vitest@3.2 vite@6
 	touch $@
 
 .venv/installed-dev: .venv/installed

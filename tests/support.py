@@ -231,7 +231,7 @@ class Terminal:
         expression, deadline = re.compile(pattern), time.monotonic() + PATIENCE
         while not (found := expression.search(self.screen, self.cursor)):
             assert time.monotonic() < deadline, f"no {pattern!r} in {self.screen[self.cursor :]!r}"
-            self._read()
+            self.read()
         before, self.cursor = self.screen[self.cursor : found.start()], found.end()
         return before
 
@@ -239,13 +239,13 @@ class Terminal:
         deadline = time.monotonic() + PATIENCE  # not `until`: its pause after every read would hold a flood back
         while self.job.poll() is None:
             assert time.monotonic() < deadline, "the command did not end"
-            if not self._read():
+            if not self.read():
                 time.sleep(0.02)
-        while self._read():
+        while self.read():
             pass
         return self.job.returncode
 
-    def _read(self):
+    def read(self):
         with contextlib.suppress(OSError):
             if select.select([self.master], [], [], 0.02)[0]:
                 self.screen += self._without_sign_of_life(os.read(self.master, 65536).decode(errors="replace"))

@@ -27,8 +27,8 @@ OTHER_ESCAPES = r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\(B|\x1b[=>]|\x1b\[[<=>]
 class AnsweringTerminal(Terminal):
     answered = 0
 
-    def _read(self):
-        has_read = super()._read()
+    def read(self):
+        has_read = super().read()
         for question in re.compile("|".join(map(re.escape, ANSWERS))).finditer(self.screen, self.answered):
             self.type(ANSWERS[question[0]])
             self.answered = question.end()
