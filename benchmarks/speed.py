@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prompts import SHELLS, Prompt
+from watching import REQUESTS_AT_ONCE, Watched
 from wide_changes import CHANGES, WideProject
 from workbench import EPL, FAILING, Bench, cpu_ms, memory_mb
 
@@ -123,6 +124,26 @@ def output(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Fi
     bench.close()
 
 
+def rounds(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    """Growth is from a tenth of the way to the end. Memory is the peak of the relay and the reader together."""
+    for things, count, step in (("rounds", 1000 * scale, 1), ("logged requests", 100_000 * scale, REQUESTS_AT_ONCE)):
+        watched = Watched(Bench(folder / things, files=1000, patterns=200))
+        play = watched.play_round if things == "rounds" else watched.log_requests
+        for number in range(0, count, step):
+            play(number)
+            if number == count // 10:
+                time.sleep(3)
+                early = sum(map(memory_mb, watched.processes()))
+        time.sleep(10)
+        late = sum(map(memory_mb, watched.processes()))
+        yield Figure(f"memory after {count:,} {things}", late, 80, "MB")
+        yield Figure("its growth", late - early, 5, "MB")
+        before = watched.cpu_ms()
+        time.sleep(10)
+        yield Figure("CPU in ten idle seconds after them", watched.cpu_ms() - before, 10, "ms")
+        watched.close()
+
+
 def shell(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     for name in filter(shutil.which, SHELLS if scale == 1 else ()):
         bench = Bench(folder / name, files=10, patterns=0)
@@ -164,7 +185,8 @@ def peer(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figu
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    groups = {group.__name__: group for group in (passing, failing, learning, wide, output, shell, reports, peer)}
+    in_order = (passing, failing, learning, wide, output, rounds, shell, reports, peer)
+    groups = {group.__name__: group for group in in_order}
     parser.add_argument("--only", action="append", choices=groups)
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--tenfold", action="store_true", help="ten times the size, where no limit applies")

@@ -95,24 +95,30 @@ _RESTARTED = r"(?i)\bre(?:start|load)"
 WATCHES = RegexTable(
     Entry(
         "waiting for a change",
-        r"\b(?:watch(?:ing)?|waiting|listening) for (?:\w+ ){0,2}(?:changes?|saves?|edits?|modifications?)\b",
+        r"\b(?:watch(?:ing)?|waiting|listening|monitoring) (?:\S+ ){0,3}for (?:\w+ ){0,2}(?:change|save|edit|modif)",
         "Waiting for file changes before restarting...",
         "Blocking waiting for file lock on build directory",
     ),
     Entry(
         "watching something",
-        r"\bwatching(?:\W*$|:| (?:\d+ )?(?:files?|paths?|dir|folders?|for\b|[.'\"/]|\w+/))",
-        "Watching 14 files",
+        r"(?:^|[^\w ] ?|\b(?:now|started|still) )watching\b",
+        "[build] Watching 14 files",
         "thanks for watching our talk",
     ),
-    Entry("a mode", r"\bwatch usage\b|\bin watch mode\b|\brestarting on file change", "Watch Usage"),
+    Entry("a mode", r"\bwatch usage\b|\bin watch mode\b|\bwatch mode (?:enabled|started|on)\b", "Watch Usage"),
+    Entry("a label", r"^\W{0,3}\[watch(?:er)?\]|\bwatcher (?:is )?(?:started|ready)\b", "[watch] build finished"),
+    Entry(
+        "a promise",
+        r"\bre-?(?:start|load|build|run)\w* (?:\w+ )?(?:on|when) (?:\w+ ){0,2}(?:change|save)",
+        "Restarting on file change...",
+    ),
     Entry("a reloader", r"\bstarted reloader|\brestarting with (?:stat|watchdog|inotify)", "* Restarting with stat"),
     lower_case=True,
 )
 _ANSWER = RegexTable(
     Entry(
         "a change",
-        r"\b(?:changed|modified)\b|\bchanges? (?:detected|in|to)\b|\bdetected (?:\w+ )?change",
+        r"\b(?:changed|modified)\b|\bchanges?(?::| detected| in\b| to\b)|\bdetected (?:\w+ ){0,2}change",
         "a.c changed",
     ),
     Entry(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # How often a pty's modes and the keyboard are looked at, and how long a silence must be for a chore to be done.
 TICK_SECONDS = 0.02
 # The longer nothing happens, the rarer the ticks: one for each such share of the silence, down to the longest.
-TICKS_IN_A_SILENCE = 20
+TICKS_IN_A_SILENCE = 4
 LONGEST_TICK_SECONDS = 60.0
 # A command that has run this long may be one that keeps running.
 FEED_AFTER_SECONDS = 0.05

@@ -247,8 +247,7 @@ def test_the_reader_ends_when_epl_is_killed(sandbox, watched):
 
 
 def test_a_store_that_cannot_be_written_costs_one_line_at_the_end(sandbox, watched):
-    (sandbox.store / "state").mkdir()
-    (sandbox.store / "state/cycle-locks").write_text("")
+    (sandbox.store / "cycle-locks").write_text("")
     screen = watched.terminal(EPL, "run", "--", sys.executable, "dev.py")
     soon(screen, lambda: "NameError" in watched.epl("last").stdout)
     watched.write({"app.py": "{}[7]\n"})
