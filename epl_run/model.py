@@ -237,6 +237,7 @@ class RoundFacts(NamedTuple):
     watcher: str = ""  # the known tool whose all-clear counts
     request: str = ""  # a digest of the request that the error came on
     printed: tuple[int, ...] = ()  # a digest of each line before the error
+    files: tuple[str, ...] = ()  # those of the project that its output names
     tests_run: int = 0
     tests_left_out: int = 0
     outputs: tuple[str, ...] = ()  # the files that the command has been seen to write

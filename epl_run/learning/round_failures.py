@@ -2,7 +2,7 @@
 
 from epl_run.learning import discarding, settling
 from epl_run.model import Run
-from epl_run.rounds import evidence
+from epl_run.rounds import retrying
 from epl_run.rounds.evidence import Showing
 from epl_run.signatures.signature import identity
 from epl_run.store.cycles import Cycle
@@ -17,7 +17,7 @@ def with_errors_not_tried(run: Run, cycle: Cycle, showing: Showing) -> Run:
     printed = {identity(error) for error in run.errors}
     missing = [error for error in cycle.latest.errors if identity(error) not in printed]
     unsettled = [error for error in missing if not settling.is_settled(cycle, error)]
-    not_tried = [error for error in unsettled if not evidence.was_tried_again(error, cycle.latest, showing, run.errors)]
+    not_tried = [error for error in unsettled if not retrying.was_tried_again(error, cycle.latest, showing, run.errors)]
     return run._replace(errors=(*run.errors, *not_tried))
 
 

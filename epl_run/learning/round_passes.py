@@ -5,7 +5,7 @@ from epl_run.learning.clues import Clues, Evidence
 from epl_run.learning.passing import Pass
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error, Run
-from epl_run.rounds import evidence
+from epl_run.rounds import evidence, retrying
 from epl_run.rounds.evidence import Proof, Showing
 from epl_run.store.cycles import Cycle
 
@@ -46,7 +46,7 @@ class RoundPass(Pass):
         return proof is not None and proof.seconds <= self.run.seconds
 
     def _tried_again(self, errors: list[Error], cycle: Cycle) -> list[Error]:
-        return [error for error in errors if evidence.was_tried_again(error, cycle.latest, self._showing)]
+        return [error for error in errors if retrying.was_tried_again(error, cycle.latest, self._showing)]
 
 
 def _unsettled_errors(cycle: Cycle) -> list[Error]:

@@ -13,6 +13,7 @@ from epl_run.toolchains.tool import BUILDS, CHECKS, COMPILES
 # Near miss: --watch=false
 # Near miss: --watchman
 _WATCHES = r"(?:--watch(?:All|-[\w-]+)?|--reload|--hot)(?:=(?!false$).*)?|(?:\w+[:-])?watch(?:[:-]\w+)?"
+_ALWAYS_WATCH = ("watchexec", "watchfiles", "watchmedo", "entr", "reflex", "air", "ptw")
 _WATCH_BY_PROGRAM = {"webpack": ("-w", "serve", "server"), "tsc": ("-w",), "rollup": ("-w", "-cw")}
 _NAMES_ITS_STREAMS = ("concurrently", "npm-run-all", "run-p")
 
@@ -24,7 +25,9 @@ def says_it_watches(invocation: Invocation) -> bool:
         first_word = part.arguments[:1] if effect_of(part) != CHECKS else []
         if any(re.fullmatch(_WATCHES, word) for word in [*flags, *first_word, part.script or ""]):
             return True
-        if any(word in part.arguments for word in _WATCH_BY_PROGRAM.get(part.program, ())):
+        if part.program in _ALWAYS_WATCH or any(
+            word in part.arguments for word in _WATCH_BY_PROGRAM.get(part.program, ())
+        ):
             return True
     return False
 

@@ -65,7 +65,7 @@ class Round:
         self.is_first = is_first
         self.answer = Answer.NONE
         self.announcer: Watcher | None = None  # the known tool that said that it began
-        self.first_line: int | None = None  # its shape
+        self.first_line: str | None = None
         self.earlier_lines: list[str] = []  # of the stretches so far
         self.has_result = False  # whether it has shown more than progress
         self.has_failure_words = False
@@ -258,7 +258,7 @@ class Cutter:
         """A save that lands inside a round begins another only when the command says so."""
         if self.awaits_a_last_line:
             return False
-        if kind is Kind.ANSWER or wording.shape_of(line) == self.round.first_line:
+        if kind is Kind.ANSWER or wording.without_times(line) == self.round.first_line:
             return True
         is_under_way = not self.round.has_result and self._now - self.round.began < LONGEST_UNDER_WAY
         is_chatter = self.round.has_served and kind is Kind.OTHER and not self._was_wiped
@@ -292,13 +292,13 @@ class Cutter:
         was_at_rest = saves[-1].at > self._last_line_at
         if not was_at_rest or seconds > PROMPT_ANSWER_SECONDS:
             return Answer.NONE
-        return Answer.SURE if wording.shape_of(line) == earlier.first_line else Answer.BY_TIMING
+        return Answer.SURE if wording.without_times(line) == earlier.first_line else Answer.BY_TIMING
 
     def _note(self, line: str, kind: Kind) -> None:
         round = self.round
         stretch = self._open_stretch()
         if round.first_line is None:
-            round.first_line = wording.shape_of(line)
+            round.first_line = wording.without_times(line)
         if kind is Kind.FAILURE:
             self._note_failure(stretch)
         if kind is Kind.ANSWER and round.answer:

@@ -20,6 +20,8 @@ from epl_run.syntax.regex_table import Entry, RegexTable
 # In place of a request's digest: the error came on a request that was not logged, so none can be seen to work.
 UNLOGGED = "?"
 MAX_LINES_PRINTED = 100
+# Files are looked for in so many lines on each side of the first error.
+LINES_AROUND = 5
 # A crash after so long a silence came from outside, and not from starting up.
 LATE_SECONDS = 5.0
 
@@ -72,6 +74,7 @@ def failure_in(
     facts = RoundFacts(
         watcher=_owner_of(errors[0], lines, watchers),
         printed=_printed_before(findings, reading),
+        files=_files_named(findings, reading),
         tests_run=tests_run,
         tests_left_out=tests_left_out,
     )
@@ -183,3 +186,11 @@ def _printed_before(findings: list[Finding], reading: Reading) -> tuple[int, ...
     first = min(finding.at for finding in findings)
     shapes = [wording.shape_of(line) for line in reading.log.lines[:first] if line.strip()]
     return tuple(dict.fromkeys(shapes))[:MAX_LINES_PRINTED]
+
+
+def _files_named(findings: list[Finding], reading: Reading) -> tuple[str, ...]:
+    """These stand in for an error's own file, where its reader finds none."""
+    first = findings[0].at
+    lines = reading.log.lines[max(first - LINES_AROUND, 0) : first + LINES_AROUND]
+    found = [reading.locator.find(path) for line in lines for path in wording.paths_in(line)]
+    return tuple(dict.fromkeys(path for path in found if path))

@@ -22,16 +22,17 @@ class Kind(Enum):
 
 
 _NOT_IN_A_PATH = r"(?<![\w/.-])(?:{})(?![\w/-]|\.\w)"
+_EXIT_STATUS = r"\bexit(?:ed)? (?:with )?(?:exit )?(?:code|status|with):? "
 
 NONE_FAILED = RegexTable(
     Entry(
         "count first",
-        r"\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|issues?|problems?|failures?|failed|failing)\b",
+        r"\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|issues?|problems?|fail(?:ures?|ed|ing)?)\b",
         "Found 0 errors.",
         "Found 10 errors.",
     ),
     Entry("count last", r"\b(?:errors?|fail(?:ed|ures)?|cancelled)[:=]? ?0\b", "Failures: 0", "Failures: 2"),
-    Entry("exit status", r"\bexit(?:ed)? (?:with )?(?:exit )?(?:code|status):? 0\b", "exited with code 0"),
+    Entry("exit status", rf"{_EXIT_STATUS}0\b", "exited with code 0"),
     lower_case=True,
 )
 _FAILURE = RegexTable(
@@ -45,11 +46,11 @@ _FAILURE = RegexTable(
     Entry("a refusal", r"\b(?:cannot|can't|could not|couldn't|unable to|not ok|aborted)\b", "Cannot find module"),
     Entry("a compiler's word", r"\b(?:undefined|undeclared|unresolved|unexpected|not defined)\b", "undefined: total"),
     Entry("a cross", r"[✖✘✗⨯×❌]", "✖ adds the tax"),
-    Entry("exit status", r"\bexit(?:ed)? (?:with )?(?:exit )?(?:code|status):? [1-9]", "exit status 2"),
+    Entry("exit status", rf"{_EXIT_STATUS}[1-9]", "exit status 2"),
     Entry("a crash", r"segmentation fault|core dumped", "Segmentation fault"),
     lower_case=True,
 )
-# Example:  › Press f to run only failed tests.
+# Example: Press f to run only failed tests.
 # Example: > f : run only failed tests
 _HELP_ON_KEYS = r"(?i)\W*(?:(?:press|type) \S+ (?:\S+ ){0,2}to |\w +: [a-z])"
 _WARNING = r"(?i)\bwarn|deprecat"
@@ -84,7 +85,7 @@ _SUCCESS = RegexTable(
 _STOPPING = RegexTable(
     Entry(
         "the old process ends",
-        r"\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|kill(?:ing|ed)|terminat|exiting|signal|sigterm|sigint|closing)",
+        r"\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|kill(?:ing|ed)|terminat|exiting|signal|sigterm|sigint|closing|dead)",
         "Application shutdown complete.",
     ),
     Entry("the screen", r"\bclear(?:ed|ing)\b", "Console cleared"),
@@ -141,6 +142,8 @@ _PROGRESS = RegexTable(
     lower_case=True,
 )
 
+# Example: src/cart.test.js
+_PATH = r"[\w./@+-]*\w\.[A-Za-z]\w*"
 # Example: Tests:       1 failed, 2 passed, 3 total
 # Example: 2 passing (4ms)
 _COUNT_FIRST = r"\b(?P<count>\d{1,6}) (?:tests? )?(?P<outcome>pass|fail|skip|pending|deselected|ignored|filtered)"
@@ -181,7 +184,10 @@ def tells_of_failure(line: str) -> bool:
         return False
     if re.search(_WARNING, line) and not re.search(_COUNT_OF_FAILURES, line):
         return False
-    return _FAILURE.search(NONE_FAILED.compiled.sub("", line.lower())) is not None
+    rest = NONE_FAILED.compiled.sub("", line.lower())
+    if _STOPPING.search(line):  # the status is that of the last round's process
+        rest = re.sub(_EXIT_STATUS, "", rest)
+    return _FAILURE.search(rest) is not None
 
 
 def says_it_watches(line: str) -> bool:
@@ -191,9 +197,25 @@ def says_it_watches(line: str) -> bool:
 
 
 def shape_of(line: str) -> int:
-    """Return a short digest that is the same for lines that differ only in their numbers."""
+    """Return a digest that is the same for lines that differ only in numbers, unless one counts no failures."""
     words = re.sub(r"[\d.]+", "", line).split()
+    if NONE_FAILED.search(line):
+        words.append("none")
     return zlib.crc32(" ".join(words).encode(errors="replace")) & 0xFFFF
+
+
+def without_times(line: str) -> str:
+    return re.sub(r"\d+:\d\d:\d\d[.,]?\d*", "", line[:MAX_CHARACTERS])
+
+
+def paths_in(line: str) -> list[str]:
+    return [path.removeprefix("./") for path in re.findall(_PATH, line[:MAX_CHARACTERS])]
+
+
+def names_any(line: str, files: list[str]) -> bool:
+    """A path may be printed from a folder above the project's root, or from one below."""
+    pairs = [(f"/{printed}", f"/{file}") for printed in paths_in(line) for file in files]
+    return any(printed.endswith(file) or file.endswith(printed) for printed, file in pairs)
 
 
 def count_tests(lines: list[str]) -> tuple[int, int]:

@@ -29,6 +29,8 @@ def failed_test(title, name):
         "\x1b[2J\x1b[Hok\n",
         "app.py changed\nListening on port 8000\n",
         "Restarting\n0 errors\n",
+        "Restarting\n 2 pass\n 0 fail\n",
+        "Restarting\nprocess already dead, exit code: 1\ndone\n",
         "Restarting\nthe total is 2\n",
         "Restarting\nWaiting for a save\n",
         "Restarting\nDeprecationWarning: this will fail in version 3\ndone\n",
@@ -54,6 +56,7 @@ def test_work_that_is_done_after_a_save_teaches_the_fix(failing, answer):
         f"Restarting\n{WATCHING}",
         "Restarting\nBuild failed\ndone\n",
         "Restarting\nfinished with exit status 2\n",
+        "Restarting\ndone\n[Command exited with 1]\n",
     ],
 )
 def test_a_restart_or_a_cleared_screen_is_no_pass(failing, answer):
@@ -83,7 +86,7 @@ def test_with_no_word_of_success_the_error_must_point_at_an_edit(failing):
     assert [fix.files for fix in failing.round(MEND, "Restarting\nhello\n").fixes] == [("app.py",)]
 
 
-@pytest.mark.parametrize(("answer", "too_soon", "enough"), [("compiled\n", 11, 2), ("hello\n", 22, 2)])
+@pytest.mark.parametrize(("answer", "too_soon", "enough"), [("compiled\n", 2.4, 0.2), ("hello\n", 16.4, 0.2)])
 def test_a_pass_waits_for_longer_than_the_error_took(project, answer, too_soon, enough):
     play = Play(project).prints(f"{WATCHING}loading\n", then=10).prints(NAME_ERROR, then=3)
     assert play.round(MEND, f"Restarting\n{answer}", then=too_soon).fixes == []
@@ -208,7 +211,7 @@ STYLES = {"a.scss": "a { color: $ink; }\n", "b.scss": "b { color: red; }\n", "_i
 BAD_STYLE = "a.scss:1:12: error: undefined variable ink\n"
 
 
-@pytest.mark.parametrize("answer", ["Compiled b.scss to b.css.\n", "Successfully compiled 1 file.\n"])
+@pytest.mark.parametrize("answer", ["Compiled b.scss to b.css.\n", "Successfully compiled 1 file.\n", "Compiled OK\n"])
 def test_a_watcher_that_compiled_another_file_has_not_passed_this_one(sandbox, answer):
     play = Play(sandbox.project(files=STYLES, git=True)).prints(BAD_STYLE + WATCHING, then=3)
     assert len(play.round({"b.scss": "b { color: blue; }\n"}, answer).cycles) == 1
@@ -260,3 +263,22 @@ def test_an_edit_beside_a_missing_name_that_did_not_help_is_no_part_of_its_fix(f
     failing.round({"app.py": other_work}, f"Restarting\n{NAME_ERROR}")
     failing.round({"app.py": f"import json\n\n\n{other_work}"}, "Restarting\nok\n")
     assert [fix.summary for fix in failing.fixes] == ["Add an import of json to app.py"]
+
+
+@pytest.mark.parametrize("answer", ["Writing b.html from b.scss\ndone\n", "Wrote 1 file\n"])
+def test_the_files_named_beside_an_error_stand_in_for_its_own(sandbox, answer):
+    failure = "Having trouble with the template ./a.scss\n\nError: filter not found: upper\n"
+    play = Play(sandbox.project(files=STYLES, git=True)).prints(failure + WATCHING, then=3)
+    assert len(play.round({"b.scss": "b {}\n"}, answer).cycles) == 1
+    assert play.round({"a.scss": "a {}\n"}, answer.replace("b.", "a.")).cycles == []
+
+
+def test_a_count_that_has_come_down_to_none_is_news(project):
+    play = Play(project).prints(f"{WATCHING}3 problems\n{NAME_ERROR}", then=3)
+    assert len(play.round(MEND, "Restarting\n0 problems\n").fixes) == 1
+
+
+def test_so_is_a_count_of_passed_tests_that_stood_above_the_failures(sandbox):
+    failure = f"1 passing\n1 failing\n{failed_test('adds', 'cart')}{WATCHING}"
+    play = Play(sandbox.project(files=TESTS, git=True)).prints(failure, then=3)
+    assert len(play.round(MEND_CART, "2 passing\n").fixes) == 1

@@ -165,3 +165,10 @@ def test_an_error_in_vites_server_is_closed_by_its_build(sandbox, command, close
     env = {"PATH": f"{sandbox.folder}/tools:{sandbox.env['PATH']}", "EPL_NOW": str(play.clock.time)}
     project.run(*command.split(), env=env)
     assert [fix.files for fix in play.fixes] == [("main.js",)] * closes
+
+
+def test_flasks_heading_is_not_taken_for_webpacks(server):
+    server.prints(
+        f"[2026-03-01 09:30:00,146] ERROR in app: Exception on /cart [GET]\n{TRACEBACK}{logged('/cart', 500)}", 3
+    )
+    assert server.cycles[0].latest.errors[0].code == "NameError"

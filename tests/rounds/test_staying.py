@@ -20,6 +20,7 @@ WATCHING = "Watching for changes\n"
         ("npm run test:watch", True),
         ("cargo watch", True),
         ("webpack serve", True),
+        ("watchexec make", True),
         ("jest --watch=false", False),
         ("jest --watchman", False),
         ("pytest watch", False),
@@ -61,6 +62,11 @@ def test_a_command_that_answers_a_save_gets_its_cycle_from_the_files_noted_then(
     play = Play(project).prints(f"step 1\n{NAME_ERROR}", then=3)
     assert play.cycles == []
     assert [fix.summary for fix in play.round(MEND, answer, then=2).fixes] == ["Add an import of json to app.py"]
+
+
+def test_a_builds_next_step_is_not_its_first_line_again(project):
+    play = Play(project, ("make",)).prints(f"step 1\n{NAME_ERROR}", then=3).round(MEND, "step 2\nok\n", then=60)
+    assert (play.fixes, play.cycles) == ([], [])
 
 
 def test_an_answer_that_only_its_timing_shows_needs_a_long_rest(project):

@@ -8,7 +8,8 @@ from epl_run.model import Place
 
 # Example: ERROR in ./src/index.js 1:0-32
 # Example: ERROR in /app/src/index.ts(3,7)
-_HEAD = r"ERROR(?:\[(?P<code>\w+)\])? in (?P<file>[^\s:(]+)(?:[ :(](?P<line>\d+)[:,](?P<column>\d+))?"
+# Near miss: ERROR in app: Exception on /cart [GET]
+_HEAD = r"ERROR(?:\[(?P<code>\w+)\])? in (?!\w+: )(?P<file>[^\s:(]+)(?:[ :(](?P<line>\d+)[:,](?P<column>\d+))?"
 # Example: webpack 5.97.1 compiled with 1 error in 212 ms
 _END_OF_REPORT = r"ERROR|WARNING|webpack \S+ compiled"
 # Lines that come between the head and the message.

@@ -77,17 +77,18 @@ class Passes:
             lines = verdicts.lines_of_the_start(lines)
         if self._clear and self._clear.round is round:
             lines = self._clear.lines + lines
-        self._clear = self._clear_of(round, lines)
+        self._clear = self._clear_of(round, lines, piece.stretch.last_output)
         self._waits = None
 
-    def _clear_of(self, round: Round, lines: list[str]) -> Clear | None:
+    def _clear_of(self, round: Round, lines: list[str], last_output: float) -> Clear | None:
         all_clear_from = verdicts.all_clear_from(self._cutter.watchers.at_work, lines)
         if round is self._failed_round and not all_clear_from:
             return None
         files = self._cutter.files_at(round.began, round)
         if files is None or not round.is_whole or len(lines) > MAX_LINES:
             return None
-        showing = self._handing.showing(round, RoundFacts(), files, lines)._replace(all_clear_from=all_clear_from)
+        showing = self._handing.showing(round, RoundFacts(), files, lines)
+        showing = showing._replace(all_clear_from=all_clear_from, seconds_printing=last_output - round.began)
         return Clear(round, lines, showing, self._handing.observation(showing, round.began, status=0, lines=lines))
 
     @property
