@@ -6,13 +6,12 @@ It has no clock of its own. Whoever feeds it gives the time, and calls `wake` wh
 import re
 from collections import deque
 from collections.abc import Callable
-from enum import IntEnum
-from typing import NamedTuple
 
 from epl_run.changes.held import HeldFiles
 from epl_run.rounds import wording
+from epl_run.rounds.records import MAX_REQUESTS, Answer, Piece, Round, Stretch
 from epl_run.rounds.requests import NO_STATUS, Request, RequestLog
-from epl_run.rounds.saves import Activity, Look, Saves, Write
+from epl_run.rounds.saves import Activity, Saves, Write
 from epl_run.rounds.screen import MAX_LINES, Screen
 from epl_run.rounds.watcher import Watcher
 from epl_run.rounds.watchers import Watchers
@@ -40,66 +39,11 @@ BESIDE_A_REQUEST_SECONDS = 0.3
 # The files are looked at again only after so many times the length of the last look.
 PATIENCE_FOR_NEWS = 2
 PATIENCE_FOR_CHATTER = 40
-MAX_REQUESTS = 200
-MAX_SAVED_FILES = 100
 
 # Example: [0] src/cart.ts(3,7): error TS2304: Cannot find name 'total'.
 NUMBERED_MARGIN = r"^\[\d\](?: |$)"
 # Example: [api] Listening on port 3000
 NAMED_MARGIN = r"^\[[\w:. -]{1,30}\](?: |$)"
-
-
-class Answer(IntEnum):
-    """How surely a round is the command's answer to a save."""
-
-    NONE = 0
-    BY_TIMING = 1
-    SURE = 2
-
-
-class Round:
-    def __init__(self, began: float, look: Look, saves: list[Write], *, is_first: bool = False) -> None:
-        self.began = began
-        self.look = look
-        self.saves = saves[-MAX_SAVED_FILES:]  # those since the round before
-        self.is_first = is_first
-        self.answer = Answer.NONE
-        self.announcer: Watcher | None = None  # the known tool that said that it began
-        self.first_line: str | None = None
-        self.earlier_lines: list[str] = []  # of the stretches so far
-        self.has_result = False  # whether it has shown more than progress
-        self.has_failure_words = False
-        self.has_ended = False  # with a known tool's last line
-        self.has_served = False
-        self.is_whole = True  # whether all of its output was read
-
-    @property
-    def saved_paths(self) -> list[str]:
-        return [save.path for save in self.saves]
-
-
-class Stretch:
-    """The output since the command was last at rest."""
-
-    def __init__(self, began: float, silence_before: float, *, starts_afresh: bool) -> None:
-        self.began = began
-        self.silence_before = silence_before
-        self.starts_afresh = starts_afresh  # whether the round had shown a result before it
-        self.last_output = began
-        self.failed_at: float | None = None  # when a line first told of a failure
-        self.failed_while_serving = False
-        self.has_news = False  # whether it is more than a server's chatter
-        self.is_closed = False  # whether it has said that it now waits
-        self.requests: deque[tuple[float, Request]] = deque(maxlen=MAX_REQUESTS)
-
-
-class Piece(NamedTuple):
-    """A stretch that is ready to be judged."""
-
-    round: Round
-    stretch: Stretch
-    lines: list[str]  # the stretch's own
-    at: float
 
 
 class Cutter:
@@ -182,8 +126,8 @@ class Cutter:
     @property
     def awaits_a_last_line(self) -> bool:
         """Whether a tool that ends every round with a known line has yet to print it."""
-        has_one = self.round.announcer is not None and self.round.announcer.ends != ""
-        return has_one and not self.round.has_ended
+        announcer = self.round.announcer
+        return announcer is not None and announcer.ends != "" and not self.round.has_ended
 
     def _due_of(self, stretch: Stretch) -> float:
         if stretch.is_closed:
@@ -221,12 +165,12 @@ class Cutter:
         if request.has_failed:
             self._note_failure(stretch)
 
-    def _take_wipe(self) -> None:
+    def _take_wipe(self, switches_screens: bool) -> None:
         """An error that is about to vanish is judged first. A wipe alone begins no round."""
         if self.stretch and (self.stretch.is_closed or self.round.has_result):
             self._hand_on(self._now, self.screen.from_cursor_on())
         self.round.earlier_lines = []
-        self._was_wiped = True
+        self._was_wiped = not switches_screens  # an editor that saves a file and exits has answered nothing
 
     def _kind_of(self, line: str) -> Kind:
         kind = wording.kind_of(line)

@@ -28,12 +28,13 @@ _HELD_UPDATE_MODE = "?2026"
 
 
 class Screen:
-    """`on_line` is given each line as the cursor leaves it. `on_wipe` is called just before the screen is cleared.
+    """`on_line` is given each line as the cursor leaves it. `on_wipe` is called just before the screen is cleared,
+    with whether that is a switch to or from the alternate screen.
 
     A line is as long as it was printed, however many rows it takes.
     """
 
-    def __init__(self, on_line: Callable[[str], None], on_wipe: Callable[[], None]) -> None:
+    def __init__(self, on_line: Callable[[str], None], on_wipe: Callable[[bool], None]) -> None:
         self.rows = ENDLESS
         self.columns = ENDLESS
         self.wipes = 0
@@ -154,7 +155,7 @@ class Screen:
 
     def _set_mode(self, mode: str, *, is_on: bool) -> None:
         if mode in _ALTERNATE_SCREEN_MODES:
-            self._wipe()
+            self._wipe(switches_screens=True)
             self.is_alternate = is_on
         elif mode == _CURSOR_MODE:
             self.hides_cursor = not is_on
@@ -211,9 +212,9 @@ class Screen:
         start = self._column if which == 0 else self._start_of_row()
         self._lines[self._line] = self._lines[self._line][:start]
 
-    def _wipe(self) -> None:
+    def _wipe(self, *, switches_screens: bool = False) -> None:
         self.finish_line()
-        self._on_wipe()
+        self._on_wipe(switches_screens)
         self.wipes += 1
         self._is_blank = True
         self._lines = [""]

@@ -1,7 +1,7 @@
 """Whether a command keeps running, or is only a slow build that has printed an error and will exit."""
 
 from epl_run.rounds import command_words, wording
-from epl_run.rounds.cutting import Answer, Piece, Round
+from epl_run.rounds.records import Answer, Piece, Round
 from epl_run.rounds.verdicts import Failure
 from epl_run.rounds.watchers import Watchers
 from epl_run.toolchains.invocation import Invocation
@@ -49,7 +49,8 @@ class Staying:
         self._rest_began = None
         self._has_listened |= round.has_served
         self.has_answered |= round.answer is Answer.SURE
-        if self.has_said_so:
+        runs_a_server = any(not watcher.ends and not watcher.is_from_config for watcher in self._watchers.at_work)
+        if self.has_said_so or (runs_a_server and self._is_meant_to_end):
             return
         only_watches = any(not watcher.also_runs_once for watcher in self._watchers.at_work)
         ender = self._watchers.saying(lambda watcher: watcher.ends, line)

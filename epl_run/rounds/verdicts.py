@@ -10,7 +10,7 @@ from epl_run.diagnostics.reading import Reading
 from epl_run.model import Error, RoundFacts
 from epl_run.project import short_key
 from epl_run.rounds import wording
-from epl_run.rounds.cutting import Piece
+from epl_run.rounds.records import Piece
 from epl_run.rounds.requests import Request, request_in
 from epl_run.rounds.watcher import Watcher, any_says
 from epl_run.rounds.wording import Kind

@@ -132,9 +132,12 @@ def test_a_server_with_no_reloader_learns_across_its_restart(sandbox):
     assert len(Play(project).prints(STARTED, then=9).prints(logged("/cart", 200), then=1).fixes) == 1
 
 
-def test_a_test_run_that_starts_a_server_has_no_rounds(sandbox):
+@pytest.mark.parametrize(
+    "start", [STARTED, "VITE v6.4.6  ready in 90 ms\n", "Watching for file changes with StatReloader\n"]
+)
+def test_a_test_run_that_starts_a_server_has_no_rounds(sandbox, start):
     play = Play(sandbox.project(files={"views.py": VIEWS}, git=True), ("./e2e.sh",))
-    assert play.prints(STARTED, then=3).prints(TRACEBACK + logged("/cart", 500), then=30).cycles == []
+    assert play.prints(start, then=3).prints(TRACEBACK + logged("/cart", 500), then=30).cycles == []
 
 
 def test_what_a_request_writes_is_no_part_of_the_fix(server):

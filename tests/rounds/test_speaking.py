@@ -13,7 +13,7 @@ FOUND = "Known error pattern found"
 
 
 def shown(*chunks, columns=10):
-    screen = Screen(lambda line: None, lambda: None)
+    screen = Screen(lambda line: None, lambda switches_screens: None)
     screen.rows, screen.columns = 4, columns
     for chunk in chunks:
         screen.feed(chunk if isinstance(chunk, bytes) else chunk.encode())

@@ -64,6 +64,11 @@ def test_a_command_that_answers_a_save_gets_its_cycle_from_the_files_noted_then(
     assert [fix.summary for fix in play.round(MEND, answer, then=2).fixes] == ["Add an import of json to app.py"]
 
 
+def test_an_editor_that_saves_a_file_and_exits_has_answered_nothing(project):
+    play = Play(project).prints(f"\x1b[?1049h{NAME_ERROR}", then=9).writes(MEND, then=2)
+    assert play.prints("\x1b[?1049ldone\n", then=60).fixes == []
+
+
 def test_a_builds_next_step_is_not_its_first_line_again(project):
     play = Play(project, ("make",)).prints(f"step 1\n{NAME_ERROR}", then=3).round(MEND, "step 2\nok\n", then=60)
     assert (play.fixes, play.cycles) == ([], [])

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from epl_run.observers.rounds.handing import Handing
 from epl_run.pipeline.records import Observation
-from epl_run.rounds.cutting import Cutter, Piece, Round
+from epl_run.rounds.cutting import Cutter
+from epl_run.rounds.records import Piece, Round
 from epl_run.rounds.speaking import Speaker, Words
 from epl_run.rounds.verdicts import Failure
 from epl_run.signatures.signature import identity

@@ -11,7 +11,8 @@ from epl_run.observers.rounds.handing import Handing
 from epl_run.observers.rounds.passes import Passes
 from epl_run.pipeline.subject import Subject
 from epl_run.rounds import command_words, verdicts
-from epl_run.rounds.cutting import NAMED_MARGIN, NUMBERED_MARGIN, Cutter, Piece, Round
+from epl_run.rounds.cutting import NAMED_MARGIN, NUMBERED_MARGIN, Cutter
+from epl_run.rounds.records import Piece, Round
 from epl_run.rounds.saves import Saves
 from epl_run.rounds.speaking import Speaker
 from epl_run.rounds.staying import Staying

@@ -13,8 +13,9 @@ from epl_run.pipeline.news import Advice
 from epl_run.pipeline.process import process
 from epl_run.pipeline.records import Observation
 from epl_run.pipeline.subject import Subject
-from epl_run.rounds.cutting import Cutter, Round
+from epl_run.rounds.cutting import Cutter
 from epl_run.rounds.evidence import Showing
+from epl_run.rounds.records import Round
 from epl_run.rounds.speaking import Speaker, Words
 from epl_run.store import cycles
 from epl_run.store.cycles import Cycle

@@ -11,8 +11,9 @@ from epl_run.observers.rounds.handing import Handing
 from epl_run.pipeline.records import Observation
 from epl_run.pipeline.runs import run_of
 from epl_run.rounds import verdicts
-from epl_run.rounds.cutting import Cutter, Piece, Round
+from epl_run.rounds.cutting import Cutter
 from epl_run.rounds.evidence import Showing
+from epl_run.rounds.records import Piece, Round
 from epl_run.rounds.requests import Request
 from epl_run.rounds.screen import MAX_LINES
 from epl_run.rounds.verdicts import Failure
