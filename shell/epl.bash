@@ -7,10 +7,11 @@
 
 if [[ $- == *i* ]]; then
 
-# tools/hook_lists.py writes these three lines.
-__epl_git_wrapped='cherry-pick commit merge pull push rebase'
-__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh'
-__epl_launchers='cross-env env nice sudo time timeout xvfb-run'
+# tools/hook_lists.py writes these four lines. Each list has a space on both sides of every name.
+__epl_git_looking=' annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged '
+__epl_git_wrapped=' cherry-pick commit merge pull push rebase '
+__epl_usual=' ./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet eslint flake8 g++ gcc gfortran git gmake go golangci-lint gradle gradlew hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nox npm npx pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit pylint pyright pytest python python3 rails rake rspec ruby ruff rustc sh swift task terraform tflint tofu tox tsc tsx uv uvx vite vitest yarn zig zsh '
+__epl_launchers=' cross-env env nice sudo time timeout xvfb-run '
 
 # An earlier hook kept a function for each name.
 if [[ -n ${__epl_wrapped-} ]]; then builtin eval "builtin unset -f epl $__epl_wrapped; __epl_wrapped=''"; fi
@@ -23,6 +24,8 @@ __epl_listed=" ${EPL_WRAP-$__epl_usual} " __epl_chosen=" ${EPL_WRAP-} " __epl_un
 __epl_configured=' ' __epl_configured_in=''
 # Some systems also have these as programs, which could not do a builtin's work.
 __epl_builtins=' alias bg cd command echo fc fg getopts hash jobs kill printf pwd read test type ulimit umask unalias wait '
+# The names that need a look though they are not listed.
+__epl_special=" command epl trap$__epl_launchers"
 # The user's own DEBUG trap, and whether it was this hook that turned on `set -T`.
 __epl_their_trap=${__epl_their_trap-} __epl_tracing=${__epl_tracing-}
 # Whether a typed line is running, how many of its commands the trap has seen since it wrapped one, and the latest.
@@ -39,6 +42,10 @@ __epl_was_xtrace=''
 __epl_bash=${BASH_VERSINFO[0]}${BASH_VERSINFO[1]} __epl_is_loaded=''
 # The count of lines run at the last prompt, even with history off, and the prompt commands with no blanks.
 __epl_prompt_count='' __epl_prompt_commands='' __epl_kept_from=''
+# Whether the hook's is the only prompt command, and the shell's settings if they allow a quick prompt.
+__epl_is_alone='' __epl_quick_settings=''
+# In a prompt, this stands for the count of lines run.
+__epl_counter='\#'
 # As they were at the last prompt: the folder, the count of lines run, and history's number and last entry.
 __epl_folder='' __epl_count='' __epl_number='' __epl_entry=''
 # Since that prompt: the wrapped commands that have ended, each as NAME:STATUS, and what __epl_history printed.
@@ -101,8 +108,9 @@ function __epl_trace_preexec {
 function __epl_set_trap {
     local code='__epl_see "$?" "$__epl_return_trap" "$_"'
     if [[ $__epl_bash -ge 44 ]]; then
-        code='__epl_status=$? __epl_last=$_ __epl_returns=; builtin trap -p RETURN >&- || __epl_returns=1
-            __epl_see "$__epl_status" "$__epl_returns" "$__epl_last"'
+        code='__epl_status=$? __epl_last=$_ __epl_returns=; builtin trap -p RETURN >&- || __epl_returns=1; '
+        [[ -n $__epl_their_trap ]] || code+='__epl_see_quickly "$__epl_last" || '
+        code+='__epl_see "$__epl_status" "$__epl_returns" "$__epl_last"'
     fi
     if [[ -n $__epl_their_trap ]]; then
         builtin trap -- "{ $code; }"' 2>/dev/null || { __epl_give_status "$_" && : "$_"; '"$__epl_their_trap"$'\n}' DEBUG
@@ -145,6 +153,30 @@ function __epl_mind_return_trap {
     fi
 }
 
+# Do what __epl_see would for the commonest commands, and fail for any other. It takes `$_`, which it thereby keeps.
+# Each step here delays every line, even one that is not taken: bash copies the whole of a function to call it.
+function __epl_see_quickly {
+    [[ -z $__epl_returns$__epl_return_trap${FUNCNAME[1]-} && $- != *[ax]* ]] || return 1
+    if [[ $BASH_COMMAND == __epl_prompt ]]; then __epl_before_prompt; else __epl_pass_over; fi
+}
+
+# The trap is in place, so the prompt is spared the time that tracing takes.
+function __epl_before_prompt {
+    builtin declare -f +t __epl_prompt
+    [[ -z $__epl_tracing ]] || set +T
+    __epl_is_armed=1 __epl_tracing=''
+}
+
+# Count the command, if it is surely typed, has nothing to wrap and leaves tracing as it is. Otherwise fail.
+function __epl_pass_over {
+    local __epl_text=${BASH_COMMAND:0:1000}
+    [[ -n $__epl_is_alone && -z $__epl_stand_in${COMP_LINE+tab}${READLINE_LINE+key} && $BASH_SUBSHELL == 0 &&
+        $- == *T* && $__epl_commands -lt 300 ]] || return 1
+    case $__epl_text in *[\(\`]* | *\$-* | source* | set* | shopt*) return 1 ;; esac
+    __epl_may_matter && return 1
+    __epl_running=1 __epl_commands=$((__epl_commands + 1)) __epl_depth=0 __epl_latest=$__epl_text
+}
+
 # The trap. It takes `$?`, whether there is a RETURN trap, and `$_`, which it thereby keeps.
 # It fails if the user's own trap is to run now, as it would have without this one.
 function __epl_see {
@@ -152,10 +184,7 @@ function __epl_see {
     [[ ${FUNCNAME[1]-} != __epl_* && ${FUNCNAME[1]-} != trap ]] || return 0
     if [[ $2 != "$__epl_return_trap" ]]; then __epl_mind_return_trap "$2"; fi
     if [[ $BASH_COMMAND == __epl_prompt ]]; then
-        # The trap is in place, so the prompt is spared the time that tracing takes.
-        builtin declare -f +t __epl_prompt
-        [[ -z $__epl_tracing ]] || set +T
-        __epl_is_armed=1 __epl_tracing=''
+        __epl_before_prompt
         if [[ $- == *x* ]]; then __epl_was_xtrace=1 && set +x; fi
     elif [[ -z ${COMP_LINE+set} ]]; then
         __epl_before_command $((${#FUNCNAME[@]} - 1)) || true
@@ -169,7 +198,7 @@ function __epl_see {
 function __epl_before_command {
     local __epl_text=${BASH_COMMAND:0:1000}
     if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
-    if [[ $1$BASH_SUBSHELL${READLINE_LINE+key} == 00 && ${__epl_kept_from# } == __epl_prompt ]]; then
+    if [[ $1$BASH_SUBSHELL${READLINE_LINE+key} == 00 && -n $__epl_is_alone ]]; then
         __epl_running=1 # there is no other prompt command to take it for
     else
         __epl_is_typed "$1" || return 0
@@ -230,7 +259,8 @@ function __epl_is_prompt_command {
 }
 
 function __epl_keep_prompt_commands {
-    __epl_kept_from=${PROMPT_COMMAND[*]-}
+    __epl_kept_from=${PROMPT_COMMAND[*]-} __epl_is_alone=''
+    if [[ ${__epl_kept_from# } == __epl_prompt ]]; then __epl_is_alone=1; fi
     local IFS=';'
     __epl_prompt_commands=";${PROMPT_COMMAND[*]-};"
     __epl_prompt_commands=${__epl_prompt_commands// /}
@@ -240,22 +270,31 @@ function __epl_keep_prompt_commands {
 
 # Set `count` to the number of lines that this shell has run. Before bash 4.4 it is empty.
 function __epl_count_lines {
-    count='\#'
     # An older bash can parse `@P`, though not expand it.
-    if ((__epl_bash >= 44)); then count=${count@P}; else count=''; fi
+    if ((__epl_bash >= 44)); then count=${__epl_counter@P}; else count=''; fi
 }
 
 # Tell from the first words of the command whether it needs a closer look.
 function __epl_may_matter {
-    local name=${__epl_text%% *} rest=${__epl_text#* }
-    [[ $name != [\[\(:]* && ($name != *=* || $rest != "$name") ]] || return 1 # a test, a sum or an assignment
-    [[ $name != *[!A-Za-z-]* ]] || return 0
+    local name=${__epl_text%% *}
+    case $name in
+        git) __epl_git_may_matter "${__epl_text#* }" ;;
+        [\[\(:]*) return 1 ;; # a test or a sum
+        *=*) [[ $__epl_text == *' '* ]] ;;
+        *[!A-Za-z-]*) ;;
+        *)
+            __epl_read_configs
+            # Joining the long list to the others would take longer than a second search.
+            [[ $__epl_listed == *" $name "* || $__epl_special$__epl_configured == *" $name "* ]]
+            ;;
+    esac
+}
+
+# Takes the text after `git`.
+function __epl_git_may_matter {
+    [[ $__epl_git_looking != *" ${1%% *} "* ]] || return 1
     __epl_read_configs
-    if [[ $name == git && $rest == [a-z]* && $__epl_chosen$__epl_configured != *' git '* ]]; then
-        [[ " $__epl_git_wrapped " == *" ${rest%% *} "* ]]
-    else
-        [[ " epl trap command $__epl_launchers$__epl_listed$__epl_configured" == *" $name "* ]]
-    fi
+    [[ $1 != [a-z]* || $__epl_git_wrapped == *" ${1%% *} "* || $__epl_chosen$__epl_configured == *' git '* ]]
 }
 
 # Set __epl_configured from the user's config and the project's. EPL_WRAP overrules both.
@@ -288,13 +327,39 @@ function __epl_read_config {
 # --- The prompt ---
 
 function __epl_prompt {
-    __epl_at_prompt "$?"
+    __epl_line_status=$?
+    __epl_prompt_quickly && return 0
+    __epl_at_prompt "$__epl_line_status"
     [[ -n $__epl_fired ]] || __epl_arm
     [[ $- != *a* ]] || builtin export -n "${!__epl_@}"
     # Only a prompt command in the same string needs the status, which would set off `set -e` or an ERR trap.
     [[ ${PROMPT_COMMAND[0]-} == *__epl_prompt* ]] || __epl_line_status=0
     [[ -z $__epl_was_xtrace ]] || { __epl_was_xtrace='' && set -x; }
     return "$__epl_line_status"
+}
+
+# Do what __epl_at_prompt would, in far fewer steps, after a line that changed no setting and has nothing to note.
+# Fail after any other.
+function __epl_prompt_quickly {
+    [[ -n $__epl_is_armed && -z $__epl_before$__epl_saved$__epl_was_xtrace$__epl_return_trap &&
+        $__epl_line_status != 12[67] && -o history && -n ${HISTCMD-} &&
+        $__epl_quick_settings == "$-:${EPL_DISABLE-}:${PROMPT_COMMAND[*]-}:${precmd_functions[*]-}" ]] || return 1
+    if [[ -d ${EPL_HOME:-${XDG_STATE_HOME:-${HOME-}/.local/state}/epl}/cycles ]]; then
+        [[ -n $__epl_is_loaded ]] && __epl_only_looked || return 1
+        [[ $__epl_sharing == none ]] || __epl_prepare_saver "${__epl_counter@P}"
+    fi
+    __epl_folder=$PWD __epl_count=${__epl_counter@P} __epl_prompt_count=$__epl_count __epl_number=$((HISTCMD - 1)) \
+        __epl_running='' __epl_configured_in='' __epl_commands=0 __epl_is_armed='' __epl_tracing=1
+    set -T
+    builtin declare -ft __epl_prompt
+}
+
+# Set __epl_quick_settings, to nothing if the shell's settings need a full prompt each time.
+function __epl_keep_settings {
+    __epl_quick_settings=''
+    [[ $__epl_bash -ge 51 && -o history && ${EPL_DISABLE:-0} == 0 && $- != *[aT]* ]] || return 0
+    [[ ${PROMPT_COMMAND[0]-} != *__epl_prompt* && ${PROMPT_COMMAND[0]-} != *__bp_interactive_mode* ]] || return 0
+    __epl_quick_settings=$-:${EPL_DISABLE-}:${PROMPT_COMMAND[*]-}:${precmd_functions[*]-}
 }
 
 # Takes the status of the line that has ended.
@@ -305,7 +370,7 @@ function __epl_at_prompt {
     if [[ -n $__epl_stand_in ]]; then __epl_remove_stand_in; fi
     if [[ ${PROMPT_COMMAND[0]-} == *__bp_interactive_mode* ]]; then __epl_join_preexec; fi
     __epl_count_lines
-    __epl_prompt_count=$count __epl_line_status=$status
+    __epl_prompt_count=$count
     if [[ ${EPL_DISABLE:-0} != 0 || ! -o history ]]; then
         count=''
     else
@@ -317,10 +382,11 @@ function __epl_at_prompt {
     fi
     if [[ -n $__epl_history_off || ${entry#*[0-9][ *] } == ' '* ]]; then __epl_has_hidden=1; fi
     if [[ -o history ]]; then __epl_history_off=''; else __epl_history_off=1; fi
-    if [[ -n $__epl_is_loaded ]]; then __epl_prepare_saver; fi
+    if [[ -n $__epl_is_loaded ]]; then __epl_prepare_saver "$count"; fi
     __epl_folder=$PWD __epl_count=$count __epl_number=$number __epl_entry=$entry __epl_runs='' __epl_saved=''
     __epl_written='' __epl_before='' __epl_configured_in='' __epl_commands=0
     [[ $__epl_kept_from == "${PROMPT_COMMAND[*]-}" ]] || __epl_keep_prompt_commands
+    __epl_keep_settings
     __epl_trace on
     [[ -n $__epl_return_trap ]] || builtin declare -ft __epl_prompt
     __epl_fired=$__epl_is_armed __epl_is_armed=''
@@ -379,8 +445,7 @@ function __epl_read_the_rest { builtin source /dev/stdin <<'END_OF_THE_REST'
 # --- Which commands are wrapped ---
 
 # tools/hook_lists.py writes the lines from here to its closing mark.
-__epl_looking=': [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat'
-__epl_git_looking='annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged'
+__epl_looking=' : [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat '
 __epl_launcher_code='"""Stand in for the program after which a link to this file is named, and run it under epl.
 
 The shell hook writes this file. The shell then sees a process with the typed name, and not a function.
@@ -643,7 +708,7 @@ function __epl_wraps {
                     is_listed=1
                     if __epl_is_among "$word" "$tool" "$__epl_chosen$__epl_configured"; then is_chosen=1; fi
                 fi
-                [[ -n $is_listed || " $__epl_launchers " == *" $tool "* ]] || return 1
+                [[ -n $is_listed || $__epl_launchers == *" $tool "* ]] || return 1
                 ;;
             *) break ;;
         esac
@@ -1110,8 +1175,8 @@ function __epl_pipeline_only_looks {
         fi
         second=${text#"$first "}
         if [[ $text != *'>'* ]]; then
-            [[ " $__epl_looking " == *" $first "* ]] && continue
-            [[ $first == git && " $__epl_git_looking " == *" ${second%% *} "* ]] && continue
+            [[ $__epl_looking == *" $first "* ]] && continue
+            [[ $first == git && $__epl_git_looking == *" ${second%% *} "* ]] && continue
         fi
         # A wrapped command has told epl of itself and of its pipeline. A bare REPL is no fix.
         __epl_split "$text"
@@ -1223,10 +1288,13 @@ function __epl_ended_line {
 }
 
 # Where history is shared and a cycle is open, have PS0 save the next line. That takes a subshell.
+# It takes the count of lines run, which is empty where no line can be saved.
 function __epl_prepare_saver {
     if [[ ${PS0-} == *"$__epl_saver"* ]]; then PS0=${PS0//"$__epl_saver"/}; fi
-    [[ $__epl_sharing != none || $__epl_sharing_of != "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" ]] || return 0
-    [[ -n $count ]] && builtin shopt -q promptvars && __epl_open_cycle "$PWD" || return 0
+    if [[ $__epl_sharing_of != "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" ]]; then
+        __epl_sharing='' __epl_sharing_of=unknown
+    fi
+    [[ $__epl_sharing != none && -n $1 ]] && builtin shopt -q promptvars && __epl_open_cycle "$PWD" || return 0
     __epl_find_sharing
     if [[ $__epl_sharing != none ]]; then PS0=${PS0-}$__epl_saver; fi
 }
@@ -1234,9 +1302,10 @@ function __epl_prepare_saver {
 # Tell whether the trap saw one plain command that only looks. That spares most lines the reading of history.
 function __epl_only_looked {
     local name=${__epl_latest%% *} rest=${__epl_latest#* }
-    [[ $__epl_commands == 1 && -z $__epl_runs && $__epl_latest != *[\>\(\`]* && $name != cd ]] || return 1
-    [[ $__epl_bash -ge 51 ]] || return 1 # an older one must read history to count it
-    [[ " $__epl_looking " == *" $name "* || ($name == git && " $__epl_git_looking " == *" ${rest%% *} "*) ]]
+    # A bash before 5.1 must read history to count it.
+    [[ $__epl_commands == 1 && -z $__epl_runs && $__epl_latest != *[\>\(\`]* && $name != cd && $__epl_bash -ge 51 ]] ||
+        return 1
+    [[ ($name == git && $__epl_git_looking == *" ${rest%% *} "*) || $__epl_looking == *" $name "* ]]
 }
 
 function __epl_note_line {

@@ -17,6 +17,7 @@ set -g __epl_launchers ' cross-env env nice sudo time timeout xvfb-run '
 set -g __epl_git_wrapped ' cherry-pick commit merge pull push rebase '
 set -g __epl_looking ' : [ [[ ack ag basename bat bg cat cd clear cmp code column comm complete cut df diff dig dirname dirs dmesg du echo egrep emacs epl epl-unwrap epl-wrap exit false fg fgrep file free gdb grep groups head help hexdump history host htop hx id idea info jobs journalctl jq l la ldd less ll lldb logout ls lsof man md5sum micro more nano netstat nl nm nproc nslookup nvim objdump od open otool paste pg_isready pgrep ping pkg-config popd printenv printf ps pushd pwd read readelf readlink realpath reset rev rg screen seq setopt sha1sum sha256sum shasum shopt sleep ss stat strings subl tac tail test tldr tmux top tr trap tree true type uname uniq uptime vi view vim wait wc whereis which whoami xdg-open xxd z zcat '
 set -g __epl_git_looking ' annotate blame cat-file check-attr check-ignore cherry count-objects describe diff for-each-ref grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-ref status version whatchanged '
+set -g __epl_looking_commands ',git annotate,git blame,git cat-file,git check-attr,git check-ignore,git cherry,git count-objects,git describe,git diff,git for-each-ref,git grep,git help,git log,git ls-files,git ls-remote,git ls-tree,git merge-base,git name-rev,git range-diff,git rev-list,git rev-parse,git shortlog,git show,git show-ref,git status,git version,git whatchanged,:,[,[[,ack,ag,basename,bat,bg,cat,cd,clear,cmp,code,column,comm,complete,cut,df,diff,dig,dirname,dirs,dmesg,du,echo,egrep,emacs,epl,epl-unwrap,epl-wrap,exit,false,fg,fgrep,file,free,gdb,grep,groups,head,help,hexdump,history,host,htop,hx,id,idea,info,jobs,journalctl,jq,l,la,ldd,less,ll,lldb,logout,ls,lsof,man,md5sum,micro,more,nano,netstat,nl,nm,nproc,nslookup,nvim,objdump,od,open,otool,paste,pg_isready,pgrep,ping,pkg-config,popd,printenv,printf,ps,pushd,pwd,read,readelf,readlink,realpath,reset,rev,rg,screen,seq,setopt,sha1sum,sha256sum,shasum,shopt,sleep,ss,stat,strings,subl,tac,tail,test,tldr,tmux,top,tr,trap,tree,true,type,uname,uniq,uptime,vi,view,vim,wait,wc,whereis,which,whoami,xdg-open,xxd,z,zcat,'
 set -g __epl_launcher_code '# In fish, this goes in front of launcher.py. fish has no table of commands, so it finds the launcher through PATH,
 # where other programs and fish\'s own event handlers can find it too.
 
@@ -81,209 +82,180 @@ print(f"epl: could not start, so {command[0]} runs without it; reinstall epl", f
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 os.execv("/usr/bin/env", ["env", *command])  # it runs a script with no `#!` too, and names what is missing'
 set -g __epl_look_up_code 'function __epl_look_up --no-scope-shadowing
-    switch "$tool"
-        case "env"
-            switch "$word"
-                case "EPL_DISABLE=" "EPL_DISABLE=0"; set meaning flag
-                case "EPL_DISABLE=*" "LD_PRELOAD=*" "DYLD_INSERT_LIBRARIES=*"; set meaning bare
-                case "--chdir" "--unset" "-C" "-u"; set meaning value
-                case "-*" "*=*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "Rscript" "lua"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "-e" "-i"; set meaning if-chosen
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "bash" "dash" "sh" "zsh"
-            switch "$word"
-                case "--version" "-i" "--rcfile" "--init-file" ""; set meaning bare
-                case "-*c" "-s"; set meaning if-chosen
-                case "-o"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "bun" "npm" "pnpm" "yarn"
-            switch "$word"
-                case "--version" "repl"; set meaning bare
-                case "exec" "x" "dlx"; set meaning launch
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "bundle"
-            switch "$word"
-                case "--version" "console" "open"; set meaning bare
-                case "exec"; set meaning launch
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "bunx" "npx" "uvx"
-            switch "$word"
-                case "-*" "*=*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "coverage" "uv"
-            switch "$word"
-                case "--version"; set meaning bare
-                case "run"; set meaning launch
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "cross-env" "nice"
-            switch "$word"
-                case "--adjustment" "-n"; set meaning value
-                case "-*" "*=*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "deno"
-            switch "$word"
-                case "--version" "repl" "lsp" ""; set meaning bare
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "docker" "podman"
-            switch "$word"
-                case "--version"; set meaning bare
-                case "buildx" "compose" "image"; set meaning subcommand
-                case "build"; set meaning wrap
-                case "-*"; set meaning flag
-                case "*"; set meaning if-chosen
-            end
-        case "docker-buildx" "docker-image" "podman-buildx" "podman-image"
-            switch "$word"
-                case "--version"; set meaning bare
-                case "build"; set meaning wrap
-                case "-*"; set meaning flag
-                case "*"; set meaning if-chosen
-            end
-        case "docker-compose" "podman-compose"
-            switch "$word"
-                case "--version"; set meaning bare
-                case "build" "up" "run" "pull" "create" "start"; set meaning wrap
-                case "--env-file" "--file" "--profile" "--project-name" "-f" "-p"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning if-chosen
-            end
-        case "git"
-            switch "$word"
-                case "--version" "status" "diff" "log" "show" "blame" "annotate" "grep" "shortlog" "describe" "whatchanged" "range-diff" "rev-parse" "rev-list" "ls-files" "ls-tree" "ls-remote" "cat-file" "show-ref" "for-each-ref" "merge-base" "check-ignore" "check-attr" "count-objects" "cherry" "help" "version" "name-rev"; set meaning bare
-                case "commit" "merge" "rebase" "cherry-pick" "pull" "push"; set meaning wrap
-                case "--git-dir" "--work-tree" "-C" "-c"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning if-chosen
-            end
-        case "go"
-            switch "$word"
-                case "--version" "version"; set meaning bare
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "hatch" "pdm" "pipenv" "poetry"
-            switch "$word"
-                case "--version" "shell"; set meaning bare
-                case "run"; set meaning launch
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "java"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "--add-modules" "--add-opens" "--class-path" "--module-path" "--source" "-classpath" "-cp" "-p"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "mix" "swift" "zig"
-            switch "$word"
-                case "--version" "repl" ""; set meaning bare
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "node" "nodejs" "tsx"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "-e" "--eval" "-p" "--print" "-pe" "-i" "--interactive" "-"; set meaning if-chosen
-                case "--test"; set meaning wrap
-                case "--conditions" "--env-file" "--experimental-loader" "--import" "--input-type" "--loader" "--max-old-space-size" "--require" "--tsconfig" "-C" "-r"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "perl"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "-e" "-E" "-*le" "-*ne" "-*pe" "-*ie"; set meaning if-chosen
-                case "-I" "-M"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "php"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "-r" "-a"; set meaning if-chosen
-                case "-c" "-d"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "python"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "-c" "-i" "-"; set meaning if-chosen
-                case "--check-hash-based-pycs" "-W" "-X"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "rails"
-            switch "$word"
-                case "--version" "console" "c" "dbconsole" "db"; set meaning bare
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "ruby"
-            switch "$word"
-                case "--version" ""; set meaning bare
-                case "-e" "-E" "-*le" "-*ne" "-*pe" "-*ie"; set meaning if-chosen
-                case "-I" "-r"; set meaning value
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "sudo"
-            switch "$word"
-                case "--chdir" "--group" "--user" "-D" "-g" "-u"; set meaning value
-                case "-*" "*=*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "terraform" "tofu"
-            switch "$word"
-                case "--version" "console" "version"; set meaning bare
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-        case "time"
-            switch "$word"
-                case "--format" "--output" "-f" "-o"; set meaning value
-                case "-*" "*=*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "timeout"
-            switch "$word"
-                case "--kill-after" "--signal" "-k" "-s"; set meaning value
-                case "-*" "*=*" "0*" "1*" "2*" "3*" "4*" "5*" "6*" "7*" "8*" "9*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "xvfb-run"
-            switch "$word"
-                case "--server-args" "--server-num" "-n" "-s"; set meaning value
-                case "-*" "*=*"; set meaning flag
-                case "*"; set meaning program
-            end
-        case "*"
-            switch "$word"
-                case "--version"; set meaning bare
-                case "-*"; set meaning flag
-                case "*"; set meaning wrap
-            end
-    end
+switch "$tool"
+case "env"; switch "$word"
+ case "EPL_DISABLE=" "EPL_DISABLE=0"; set meaning flag
+ case "EPL_DISABLE=*" "LD_PRELOAD=*" "DYLD_INSERT_LIBRARIES=*"; set meaning bare
+ case "--chdir" "--unset" "-C" "-u"; set meaning value
+ case "-*" "*=*"; set meaning flag
+ case "*"; set meaning program
+end
+case "Rscript" "lua"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "-e" "-i"; set meaning if-chosen
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "bash" "dash" "sh" "zsh"; switch "$word"
+ case "--version" "-i" "--rcfile" "--init-file" ""; set meaning bare
+ case "-*c" "-s"; set meaning if-chosen
+ case "-o"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "bun" "npm" "pnpm" "yarn"; switch "$word"
+ case "--version" "repl"; set meaning bare
+ case "exec" "x" "dlx"; set meaning launch
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "bundle"; switch "$word"
+ case "--version" "console" "open"; set meaning bare
+ case "exec"; set meaning launch
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "bunx" "npx" "uvx"; switch "$word"
+ case "-*" "*=*"; set meaning flag
+ case "*"; set meaning program
+end
+case "coverage" "uv"; switch "$word"
+ case "--version"; set meaning bare
+ case "run"; set meaning launch
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "cross-env" "nice"; switch "$word"
+ case "--adjustment" "-n"; set meaning value
+ case "-*" "*=*"; set meaning flag
+ case "*"; set meaning program
+end
+case "deno"; switch "$word"
+ case "--version" "repl" "lsp" ""; set meaning bare
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "docker" "podman"; switch "$word"
+ case "--version"; set meaning bare
+ case "buildx" "compose" "image"; set meaning subcommand
+ case "build"; set meaning wrap
+ case "-*"; set meaning flag
+ case "*"; set meaning if-chosen
+end
+case "docker-buildx" "docker-image" "podman-buildx" "podman-image"; switch "$word"
+ case "--version"; set meaning bare
+ case "build"; set meaning wrap
+ case "-*"; set meaning flag
+ case "*"; set meaning if-chosen
+end
+case "docker-compose" "podman-compose"; switch "$word"
+ case "--version"; set meaning bare
+ case "build" "up" "run" "pull" "create" "start"; set meaning wrap
+ case "--env-file" "--file" "--profile" "--project-name" "-f" "-p"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning if-chosen
+end
+case "git"; switch "$word"
+ case "--version" "status" "diff" "log" "show" "blame" "annotate" "grep" "shortlog" "describe" "whatchanged" "range-diff" "rev-parse" "rev-list" "ls-files" "ls-tree" "ls-remote" "cat-file" "show-ref" "for-each-ref" "merge-base" "check-ignore" "check-attr" "count-objects" "cherry" "help" "version" "name-rev"; set meaning bare
+ case "commit" "merge" "rebase" "cherry-pick" "pull" "push"; set meaning wrap
+ case "--git-dir" "--work-tree" "-C" "-c"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning if-chosen
+end
+case "go"; switch "$word"
+ case "--version" "version"; set meaning bare
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "hatch" "pdm" "pipenv" "poetry"; switch "$word"
+ case "--version" "shell"; set meaning bare
+ case "run"; set meaning launch
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "java"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "--add-modules" "--add-opens" "--class-path" "--module-path" "--source" "-classpath" "-cp" "-p"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "mix" "swift" "zig"; switch "$word"
+ case "--version" "repl" ""; set meaning bare
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "node" "nodejs" "tsx"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "-e" "--eval" "-p" "--print" "-pe" "-i" "--interactive" "-"; set meaning if-chosen
+ case "--test"; set meaning wrap
+ case "--conditions" "--env-file" "--experimental-loader" "--import" "--input-type" "--loader" "--max-old-space-size" "--require" "--tsconfig" "-C" "-r"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "perl"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "-e" "-E" "-*le" "-*ne" "-*pe" "-*ie"; set meaning if-chosen
+ case "-I" "-M"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "php"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "-r" "-a"; set meaning if-chosen
+ case "-c" "-d"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "python"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "-c" "-i" "-"; set meaning if-chosen
+ case "--check-hash-based-pycs" "-W" "-X"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "rails"; switch "$word"
+ case "--version" "console" "c" "dbconsole" "db"; set meaning bare
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "ruby"; switch "$word"
+ case "--version" ""; set meaning bare
+ case "-e" "-E" "-*le" "-*ne" "-*pe" "-*ie"; set meaning if-chosen
+ case "-I" "-r"; set meaning value
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "sudo"; switch "$word"
+ case "--chdir" "--group" "--user" "-D" "-g" "-u"; set meaning value
+ case "-*" "*=*"; set meaning flag
+ case "*"; set meaning program
+end
+case "terraform" "tofu"; switch "$word"
+ case "--version" "console" "version"; set meaning bare
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+case "time"; switch "$word"
+ case "--format" "--output" "-f" "-o"; set meaning value
+ case "-*" "*=*"; set meaning flag
+ case "*"; set meaning program
+end
+case "timeout"; switch "$word"
+ case "--kill-after" "--signal" "-k" "-s"; set meaning value
+ case "-*" "*=*" "0*" "1*" "2*" "3*" "4*" "5*" "6*" "7*" "8*" "9*"; set meaning flag
+ case "*"; set meaning program
+end
+case "xvfb-run"; switch "$word"
+ case "--server-args" "--server-num" "-n" "-s"; set meaning value
+ case "-*" "*=*"; set meaning flag
+ case "*"; set meaning program
+end
+case "*"; switch "$word"
+ case "--version"; set meaning bare
+ case "-*"; set meaning flag
+ case "*"; set meaning wrap
+end
+end
 end'
 # The closing mark of tools/hook_lists.py.
 
@@ -302,7 +274,7 @@ set -g __epl_configured ' '
 set -g __epl_configured_in
 # The Python that was last seen to start.
 set -g __epl_sound_python
-# The line that is running, the folder in which it was entered, and the aliases that it uses.
+# The latest line, the folder in which it was entered, and the aliases that it uses.
 set -g __epl_line
 set -g __epl_folder
 set -g __epl_aliases
@@ -312,7 +284,7 @@ set -g __epl_runs
 set -g __epl_line_variables EPL_LINE{,_SHELL,_ANY_GROUP,_SYNTAX,_FOLDER,_STATUS,_RUNS,_WRAPPED,_CHOSEN,_ALIASES}
 # Whether a hidden line has run, in this shell or in the one that opened it.
 if set -q EPL_HIDDEN; or set -q EPL_SHOWN_NAMES
-    set -g __epl_has_hidden
+    set -g __epl_has_hidden 1
 end
 
 # How a line is read. Each match of __epl_command_pattern is one command, and together they make up the whole line.
@@ -329,6 +301,15 @@ begin
     set -l ending '(?<endings>&&|[|&>]\||.|$)'
     set -g __epl_command_pattern "$parts(?=.)$lead(?<programs>(?&__epl_word)?+)$rest$ending"
     set -g __epl_argument_pattern "$parts(?:$blank|$redirection)(*SKIP)(*FAIL)|(?<arguments>(?&__epl_word))"
+    # The commonest lines are spared those long patterns, which fish compiles at every use.
+    set -l no_special_word '(?!.*(?:bind|source|doctor))'
+    set -l plain_text '[^;|&<>()\n]*+'
+    set -l plain_command "(?<program>[a-z]+)(?: +(?<word>[^\s;|&<>()]*+)$plain_text)?"
+    set -g __epl_plain_pattern "^(?!$keyword|env |set )$no_special_word$plain_command\$"
+    # This takes a line with a list below it, and finds the line's command in the list.
+    set -g __epl_looking_pattern "^$no_special_word((?:git )?[a-z-]+)(?: $plain_text)?\n.*?,\1,.*+\z"
+    set -l command_start '(?:^|[;&|\n{]|\b(?:and|or|not|time|begin|if|else|while)\s|=\S*\s)\s*'
+    set -g __epl_path_command_pattern $command_start'"?(\$|[^\s;&|]*/)'
     set -g __epl_path_pattern '^(?!-)[^=]*/[^=]*$' # that `env` takes for a program
     set -g __epl_writing_pattern '>(?!>|&[12]|\s*/dev/null)'
 end
@@ -351,46 +332,70 @@ function __epl_reading --on-event fish_read
     set -e __epl_is_at_prompt
 end
 
+# Each step here delays every line, so what few lines need is in functions of its own.
 function __epl_preexec --on-event fish_preexec -a line
-    set -e __epl_is_at_prompt __epl_may_be_a_fix
-    set -g __epl_generation $status_generation
+    set -e __epl_is_at_prompt __epl_may_be_a_fix __epl_runs __epl_aliases
     set __epl_line $line
     set __epl_folder $PWD
-    set __epl_runs
-    set __epl_aliases
-    test "$line" = "$__epl_with_env"; and set __epl_line $__epl_before_env
-    # Something has bound Enter anew, or this line may.
-    not set -e __epl_saw_enter; or string match -qr 'bind|source' -- $line; and set -e __epl_has_bound_enter
-    # These are exported so that they reach an `epl run` that is typed out, too.
-    string match -q '*epl*doctor*' -- $line; and __epl_load; and set -gx EPL_SHELL_FACTS "$(__epl_describe_shell)"
+    set -e __epl_saw_enter; or set -e __epl_has_bound_enter # something has bound Enter anew
+    # A command that only looks needs no more, unless a setting may hide its line or give its name another meaning.
+    string match -qr -- $__epl_looking_pattern $line\n$__epl_looking_commands
+    and not string match -qr '\S' -- "$__epl_chosen$__epl_configured$__epl_has_hidden$fish_private_mode"
+    and not set -q fish_history
+    and not functions -q fish_should_add_to_history
+    and not functions -q git
+    or __epl_before_line $line
+end
+
+function __epl_before_line -a line
+    set -l program
+    set -l word
+    string match -qr -- $__epl_plain_pattern $line; or __epl_mind_words $line
     if __epl_is_hidden $__epl_line
         set __epl_line
-        set -g __epl_has_hidden
+        set -g __epl_has_hidden 1
         set -gx EPL_HIDDEN 1
         return
     end
     set -q __epl_has_hidden; and __epl_export_shown_names
-    __epl_is_disabled; or __epl_is_ordinary $line; and return
+    contains -- "$EPL_DISABLE" '' 0; or return
+    if set -q program[1]
+        __epl_is_ordinary_command $program "$word"; and return
+    else
+        __epl_is_ordinary $line; and return
+    end
     __epl_load
     __epl_wrap_line $line
 end
 
+# Do what a line needs if Enter has changed it, or it has `set`, may bind Enter anew or runs `epl doctor`.
+# None of these matches __epl_plain_pattern.
+function __epl_mind_words -a line
+    test "$line" = "$__epl_with_env"; and set __epl_line $__epl_before_env
+    set -g __epl_generation $status_generation
+    string match -qr 'bind|source' -- $line; and set -e __epl_has_bound_enter
+    string match -qr '(?s)epl.*doctor' -- $line; and __epl_load; and set -gx EPL_SHELL_FACTS "$(__epl_describe_shell)"
+end
+
 function __epl_postexec --on-event fish_postexec
     set -l code $status
+    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS __epl_with_env __epl_configured_in
+    test "$code$__epl_may_be_a_fix$__epl_defined$__epl_on_path$__epl_their_aliases" = 0; or __epl_after_line $code
+end
+
+# Takes the status of a line that failed, was wrapped or may be a fix.
+function __epl_after_line -a code
     # `set -x CC clang` has no status of its own, and leaves that of an earlier line.
-    if test $code -ne 0 -a "$__epl_generation" = $status_generation
+    if test $code != 0 -a "$__epl_generation" = $status_generation
         string match -qr '(^|[;\n])\s*set\s[^;&|\n]*$' -- "$__epl_line"; and set code 0
     end
     test -n "$__epl_defined$__epl_on_path$__epl_their_aliases"; and __epl_unwrap_line
-    set -e -g EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS __epl_with_env
-    test $code -eq 0; or set __epl_sound_python
-    if test $code -eq 126 -o $code -eq 127
-        __epl_tell missing $code
-    else if test $code -eq 0; and set -q __epl_may_be_a_fix; and __epl_open_cycle $__epl_folder $PWD
-        __epl_tell note 0
+    if test $code = 0
+        set -q __epl_may_be_a_fix; and __epl_open_cycle $__epl_folder $PWD; and __epl_tell note 0
+    else
+        set __epl_sound_python
+        contains $code 126 127; and __epl_tell missing $code
     end
-    set __epl_line
-    set __epl_configured_in
 end
 
 function __epl_is_disabled
@@ -399,7 +404,7 @@ end
 
 # Tell whether a line starts with a space, or history was told to leave it out.
 function __epl_is_hidden -a line
-    string match -q ' *' -- $line; and return 0
+    string match -qr '^ ' -- $line; and return 0
     test -n "$fish_private_mode"; and return 0
     set -q fish_history; and test -z "$fish_history"; and return 0
     not set -q __epl_is_fish_3; and functions -q fish_should_add_to_history; or return 1
@@ -413,39 +418,37 @@ function __epl_export_shown_names
     set -gx EPL_SHOWN_NAMES "$names"
 end
 
-# Tell at a glance that a line has nothing to wrap, as most have not. If so, this also sets __epl_may_be_a_fix.
-# It runs for every line, so it calls few functions.
+# Tell at a glance that a line has nothing to wrap, as most have not. If it may be a fix, set __epl_may_be_a_fix.
 function __epl_is_ordinary -a line
     set -l leads
     set -l programs
     set -l rests
     set -l endings
     set -l word
-    # The commonest lines are spared the long pattern, which fish compiles at every use.
-    if string match -qr '^(?<programs>[a-z]+)(?<rests>(?: [^;|&<>()\n]*)?)$' -- $line
-        contains -- $programs and or not time begin if else while; and return 1
-    else
-        string match -qra -- $__epl_command_pattern $line
-    end
-    set -l changes
+    string match -qra -- $__epl_command_pattern $line
     for program in $programs
         string match -qr '^\s*(?<word>\S*)' -- $rests[1]
         set -e rests[1]
-        if not string match -qr '^[\w+@.-]*$' -- $program
-            return 1
-        else if test -z $program
-            continue
-        else if string match -q -- "* $program *" $__epl_looking
-            string match -q -- "* $program *" $__epl_chosen$__epl_configured; and return 1
-        else if functions -q -- $program
-            return 1
-        else if test $program != git; or not string match -q -- "* $word *" $__epl_git_looking
-            __epl_may_be_listed $program $word; and return 1
-            set changes 1
-        end
+        test -n $program; or continue
+        string match -qr '^[\w+@.-]+$' -- $program; and __epl_is_ordinary_command $program "$word"; or return 1
     end
-    set -q changes[1]; or string match -qr -- $__epl_writing_pattern $line; and set -g __epl_may_be_a_fix
+    string match -qr -- $__epl_writing_pattern $line; and set -g __epl_may_be_a_fix 1
     return 0
+end
+
+# Tell the same of one command, from its program and the word after it.
+# `string replace` is the quickest search for plain text.
+function __epl_is_ordinary_command -a program word
+    if test $program = git; and string replace -q -- " $word " '' $__epl_git_looking
+        not functions -q git
+    else if string replace -q -- " $program " '' $__epl_looking
+        not string replace -q -- " $program " '' $__epl_chosen$__epl_configured
+    else if functions -q -- $program; or __epl_may_be_listed $program $word
+        return 1
+    else
+        set -g __epl_may_be_a_fix 1
+        return 0
+    end
 end
 
 # Takes a program and the word after it.
@@ -454,10 +457,11 @@ function __epl_may_be_listed -a program word
     string match -qr '^(?<tool>.*?)[0-9.-]*$' -- $program
     set -l listed $__epl_listed$__epl_launchers
     if test $program = git; and string match -qr '^[a-z][a-z-]*$' -- $word
-        string match -q -- "* $word *" $__epl_git_wrapped; or set listed $__epl_chosen
+        string replace -q -- " $word " '' $__epl_git_wrapped; or set listed $__epl_chosen
     end
     string match -qr -- " \Q$tool\E[0-9.-]* " $listed; and return 0
     test "$__epl_config_folder" = "$PWD"; or __epl_find_configs
+    builtin path is --type file -- $__epl_config_files; or return 1
     for file in $__epl_config_files
         test -f $file -a -r $file; and string match -qr -- "[\"']\Q$tool" <$file; and return 0
     end
@@ -527,48 +531,33 @@ function __epl_bind_key -a level mode key
     string match -q '__epl_enter *' -- $argv[2]; and return 0
     # A key that runs no line is left alone.
     string match -q '*execute*' -- $argv; or functions -- $argv[2..] | string match -q '*execute*'; or return 0
-    set -l scripts
+    set -l script
     for action in $argv[2..]
         if test "$action" = execute; or contains -- $action (bind --function-names)
             set action "commandline -f $action"
         end
-        set -a scripts (string escape -- $action)
+        set -q script[1]; and set action $script\n$action
+        set script $action
     end
-    bind $level --mode $mode --sets-mode=$_flag_m $key "__epl_enter $scripts"
+    bind $level --mode $mode --sets-mode=$_flag_m $key "__epl_enter $(string escape -- $script)"
 end
 
-# Takes the scripts to which the key was bound. fish 4 runs `execute` at once, so its history gets the line as typed.
-function __epl_enter
+# Takes the script to which the key was bound. fish 4 runs `execute` at once, so its history gets the line as typed.
+function __epl_enter -a script
     set -g __epl_saw_enter
-    set -l picks_a_completion
-    commandline --paging-mode; and set picks_a_completion 1
-    for script in $argv
+    if commandline --paging-mode # the key picks a completion
         eval $script
+        return
     end
-    # `read` has the same keys as the prompt.
-    set -q __epl_is_at_prompt; and not set -q picks_a_completion[1]; and __epl_put_env_before_paths
-end
-
-function __epl_put_env_before_paths
+    eval $script
+    set -q __epl_is_at_prompt; or return # `read` has the same keys as the prompt
     set -l line "$(commandline)"
     # fish 3 has not expanded it yet.
     if set -q __epl_is_fish_3; and abbr --query -- "$line"
         __epl_load
         set line "$(__epl_abbreviation $line)"
     end
-    set -l command_start '(?:^|[;&|\n{]|\b(?:and|or|not|time|begin|if|else|while)\s|=\S*\s)\s*'
-    string match -qr -- $command_start'"?(\$|[^\s;&|]*/)' $line; or return
-    string match -qr '\bfunction\s' -- $line; and return # it would keep the `env`
-    commandline --is-valid; and not functions -q env; or return
-    __epl_is_disabled; or __epl_is_hidden $line; and return
-    __epl_load
-    __epl_plan $line
-    test "$with_env" != "$line"; and __epl_find; or return
-    # A line that was not read to its end must not lose anything.
-    test "$(string replace --all 'env ' '' -- $with_env)" = "$(string replace --all 'env ' '' -- $line)"; or return
-    set -g __epl_before_env $line
-    set -g __epl_with_env $with_env
-    commandline --replace -- $with_env
+    string match -qr -- $__epl_path_command_pattern $line; and __epl_load; and __epl_put_env_before_paths $line
 end
 
 # --- Loading ---
@@ -666,7 +655,7 @@ end
 function __epl_read_configs
     test "$__epl_configured_in" = "$PWD"; and return
     set __epl_configured ' '
-    set __epl_configured_in $PWD
+    set -g __epl_configured_in $PWD
     set -q EPL_WRAP; and return
     __epl_find_configs
     for file in $__epl_config_files
@@ -786,7 +775,7 @@ function __epl_plan --no-scope-shadowing
     set -f with_env ''
     set -l callers
     set -l callers_arguments
-    set __epl_aliases
+    set -g __epl_aliases
     __epl_plan_commands $argv[1]
 end
 
@@ -889,7 +878,7 @@ function __epl_add_program --no-scope-shadowing
     end
     contains -- $name $to_wrap; or set -a to_wrap $name
     set -a pipeline $name
-    set -q callers[1]; and set __epl_runs '?'
+    set -q callers[1]; and set -g __epl_runs '?'
     functions -q -- $name; and set -a no_function $name
 end
 
@@ -954,9 +943,23 @@ end
 
 # --- Wrapping a line, and undoing it ---
 
+function __epl_put_env_before_paths -a line
+    string match -qr '\bfunction\s' -- $line; and return # it would keep the `env`
+    commandline --is-valid; and not functions -q env; or return
+    __epl_is_disabled; or __epl_is_hidden $line; and return
+    __epl_plan $line
+    test "$with_env" != "$line"; and __epl_find; or return
+    # A line that was not read to its end must not lose anything.
+    test "$(string replace --all 'env ' '' -- $with_env)" = "$(string replace --all 'env ' '' -- $line)"; or return
+    set -g __epl_before_env $line
+    set -g __epl_with_env $with_env
+    commandline --replace -- $with_env
+end
+
 function __epl_wrap_line -a line
     __epl_plan $line
-    set -q may_be_a_fix[1]; and set -g __epl_may_be_a_fix
+    set -e __epl_may_be_a_fix
+    set -q may_be_a_fix[1]; and set -g __epl_may_be_a_fix 1
     set -q to_wrap[1]; and __epl_find; or return
     while set -q aliases_with_env[1]
         set -ga __epl_their_aliases "$(functions --no-details -- $aliases_with_env[1])"
@@ -977,7 +980,7 @@ function __epl_wrap_line -a line
         not set -q jobs[2]; or contains -- $name $piped; and set prefers_path 1
         set -q shares_group[1]; and set prefers_path
         contains -- $name $no_function; and set prefers_path 1
-        contains -- $name $piped $no_function; and set __epl_runs '?'
+        contains -- $name $piped $no_function; and set -g __epl_runs '?'
         if test "$prefers_path$path_would_do" = 11; and __epl_prepare_launcher $name
             set -a on_path $name
         else if not contains -- $name $no_function
@@ -986,7 +989,7 @@ function __epl_wrap_line -a line
         end
     end
     set -q on_path[1]; or return
-    set __epl_runs '?'
+    set -g __epl_runs '?'
     set -g __epl_on_path $__epl_launcher_folder/$on_path
     set -gx PATH $__epl_on_path $PATH
     set -gx EPL_LINE_SHELL $fish_pid
@@ -1092,7 +1095,7 @@ function __epl_run -a __epl_before __epl_name
         __epl_run_without_launcher $__epl_meant
     end
     set -l __epl_code $status
-    set -a __epl_runs $__epl_meant[1]:$__epl_code
+    set -ga __epl_runs $__epl_meant[1]:$__epl_code
     return $__epl_code
 end
 
