@@ -102,7 +102,7 @@ def test_bash_leaves_tracing_on_if_the_user_turned_it_on(start_bash):
 
 def test_bash_sets_its_trap_again_if_it_has_gone(start_bash):
     shell = start_bash()
-    shell.enter("builtin trap - DEBUG")
+    shell.enter("builtin trap - DEBUG $(true)")
     assert shell.enter("cmake") == "recorded"
 
 
@@ -111,8 +111,8 @@ def test_bash_sees_into_a_subshell_after_a_quick_prompt(start_bash):
 
 
 def test_bash_knows_a_prompt_command_that_is_added_later(project, start_bash):
-    shell = start_bash()
-    for line in ("PROMPT_COMMAND+=$'\\n''cmake >../told'", "true", "true"):
+    shell = start_bash(before="theme() { cmake >../told; }")
+    for line in ("PROMPT_COMMAND+=$'\\n'theme", "true", "true"):
         shell.enter(line)
     assert project.read("../told") == "bare\n"
 
@@ -137,8 +137,10 @@ def test_bash_notices_that_history_is_turned_off(start_bash):
 
 def test_bash_notices_that_history_has_become_shared(project):
     shell = started("bash", project)
-    for line in ("make", "ls", SHARING["merge"], "ls"):
+    for line in ("make", "mkdir reports", "make", "rmdir reports", SHARING["merge"]):
         shell.enter(line)
+    project.fails("make")
+    shell.enter("ls")
     Shell("bash", project, before=SHARING["merge"], env={"EPL_DISABLE": "1"}).enter("rm -rf theirs")
     shell.enter("touch a")
     assert noted(project)[-1] == "touch a"
