@@ -150,7 +150,7 @@ def shell(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Fig
         prompts = [Prompt(bench, name, has_hook=True), Prompt(bench, name, has_hook=False)]
         hooked, plain = medians(3 * options.rounds, *(prompt.open for prompt in prompts))
         yield Figure(f"added to the start of {name}", 1000 * (hooked - plain), 5, "ms")
-        for line in ("ls src/0", "git status -s"):
+        for line in ("mkdir -p src", "ls | cat", "ls src/0", "git status -s"):
             yield Figure(f"added to `{line}` in {name}", added_to_line(prompts, line, options.rounds), 1, "ms")
         bench.run("false", status=1)
         bench.settle()

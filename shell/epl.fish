@@ -313,6 +313,8 @@ begin
     set -g __epl_plain_pattern "^(?!$keyword|env |set )$no_special_word$plain_command\$"
     # This takes a line with a list below it, and finds the line's command in the list.
     set -g __epl_looking_pattern "^$no_special_word((?:git )?[a-z-]+)(?: $plain_text)?\n.*?,\1,.*+\z"
+    # This takes a line with lists below it, and matches a plain command that is in none of them.
+    set -g __epl_unlisted_pattern "^(?!$keyword|set )$no_special_word(?<program>[a-z]+)(?: $plain_text)?\n(?!.* \1[0-9.-]* ).*+\z"
     set -l command_start '(?:^|[;&|\n{]|\b(?:and|or|not|time|begin|if|else|while)\s|=\S*\s)\s*'
     set -g __epl_path_command_pattern $command_start'"?(\$|[^\s;&|]*/)'
     set -g __epl_path_pattern '^(?!-)[^=]*/[^=]*$' # that `env` takes for a program
@@ -343,13 +345,24 @@ function __epl_preexec --on-event fish_preexec -a line
     set __epl_line $line
     set __epl_folder $PWD
     set -e __epl_saw_enter; or set -e __epl_has_bound_enter # something has bound Enter anew
-    # A command that only looks needs no more, unless a setting may hide its line or give its name another meaning.
-    string match -qr -- $__epl_looking_pattern $line\n$__epl_looking_commands
-    and not string match -qr '\S' -- "$__epl_chosen$__epl_configured$__epl_has_hidden$fish_private_mode"
+    # One plain command needs little more, unless a setting may hide its line or give its name another meaning.
+    not string match -qr '\S' -- "$__epl_chosen$__epl_configured$__epl_has_hidden$fish_private_mode"
     and not set -q fish_history
     and not functions -q fish_should_add_to_history
-    and not functions -q git
+    and begin
+        string match -qr -- $__epl_looking_pattern $line\n$__epl_looking_commands
+        and not functions -q git
+        or __epl_is_plainly_unlisted $line
+    end
     or __epl_before_line $line
+end
+
+# Tell whether a line is one program that is on no list. If so, set __epl_may_be_a_fix.
+function __epl_is_plainly_unlisted -a line program
+    string match -qr -- $__epl_unlisted_pattern $line\n"$__epl_listed$__epl_launchers$__epl_looking git "
+    and not functions -q -- $program
+    and not __epl_may_be_configured $program
+    and set -g __epl_may_be_a_fix 1
 end
 
 function __epl_before_line -a line
@@ -385,7 +398,11 @@ end
 function __epl_postexec --on-event fish_postexec
     set -l code $status
     set -e -g EPL_HIDDEN EPL_SHOWN_NAMES EPL_SHELL_FACTS __epl_with_env __epl_configured_in
-    test "$code$__epl_may_be_a_fix$__epl_defined$__epl_on_path$__epl_their_aliases" = 0; or __epl_after_line $code
+    if test "$code$__epl_defined$__epl_on_path$__epl_their_aliases" = 0
+        set -q __epl_may_be_a_fix; or return
+        builtin path is -- $EPL_HOME/cycles $XDG_STATE_HOME/epl/cycles $HOME/.local/state/epl/cycles; or return
+    end
+    __epl_after_line $code
 end
 
 # Takes the status of a line that failed, was wrapped or may be a fix.
@@ -465,6 +482,10 @@ function __epl_may_be_listed -a program word
         string replace -q -- " $word " '' $__epl_git_wrapped; or set listed $__epl_chosen
     end
     string match -qr -- " \Q$tool\E[0-9.-]* " $listed; and return 0
+    __epl_may_be_configured $tool
+end
+
+function __epl_may_be_configured -a tool
     test "$__epl_config_folder" = "$PWD"; or __epl_find_configs
     builtin path is --type file -- $__epl_config_files; or return 1
     for file in $__epl_config_files

@@ -171,9 +171,16 @@ function __epl_prompt {
 function __epl_after_line {
     if (($1 == 126 || $1 == 127)); then
         __epl_load && __epl_tell missing $1
-    elif (($1 == 0)) && __epl_open_cycle $__epl_folder $PWD && __epl_load && ! __epl_only_looks $__epl_expanded; then
-        __epl_tell note 0
+    elif (($1 == 0)) && ! __epl_plainly_looks && __epl_open_cycle $__epl_folder $PWD; then
+        __epl_load && ! __epl_only_looks $__epl_expanded && __epl_tell note 0
     fi
+}
+
+# Tell whether the line was one plain command that only looks. That is quicker than finding whether a cycle is open.
+function __epl_plainly_looks {
+    [[ -n $__epl_is_loaded && $__epl_expanded != *[\;\&\|\>\(\`$'\n']* ]] || return 1
+    local name=${__epl_expanded%% *} rest=${__epl_expanded#* }
+    [[ ($name == git && " $__epl_git_looking " == *" ${rest%% *} "*) || " $__epl_looking " == *" $name "* ]]
 }
 
 # Tell whether a cycle is open in the project around one of these folders.

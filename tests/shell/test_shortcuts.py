@@ -26,7 +26,7 @@ def started(program, project, before=""):
     return shell
 
 
-@pytest.fixture(params=[*BASHES, *FISHES])
+@pytest.fixture(params=[*BASHES, "zsh", *FISHES])
 def start(request, project):
     return lambda **options: started(request.param, project, **options)
 
@@ -144,6 +144,18 @@ def test_bash_notices_that_history_has_become_shared(project):
     Shell("bash", project, before=SHARING["merge"], env={"EPL_DISABLE": "1"}).enter("rm -rf theirs")
     shell.enter("touch a")
     assert noted(project)[-1] == "touch a"
+
+
+def test_fish_looks_into_a_function_that_is_on_no_list(start_fish):
+    assert start_fish(before="function build; cmake; end").enter("build") == "recorded"
+
+
+def test_fish_wraps_a_plain_program_that_a_config_names(project, start_fish):
+    add_programs(project, {"../tellers/frob": TELLER})
+    shell = start_fish()
+    assert shell.enter("frob") == "bare"
+    project.write({".epl/config.toml": 'wrap = ["frob"]'})
+    assert shell.enter("frob") == "recorded"
 
 
 def test_fish_looks_into_a_function_named_git(start_fish):
