@@ -14,6 +14,10 @@ class HeldFiles:
         self.snapshot = self._reader.take(None)
 
     @property
+    def head(self) -> str | None:
+        return self.snapshot.heads.get("")
+
+    @property
     def after_ns(self) -> int:
         """A time, by the clock that stamps files, at which all of these files had been written."""
         times = [entry.changed_ns for entry in self.snapshot.entries.values()]
@@ -37,5 +41,4 @@ class HeldFiles:
         return snapshots.adopt(self._reader, self.snapshot, previous)
 
     def _committed(self, paths: list[str]) -> dict[str, git.Blob]:
-        head = self.snapshot.heads.get("")
-        return git.blobs(self._root, head, paths) if head and paths else {}
+        return git.blobs(self._root, self.head, paths) if self.head and paths else {}

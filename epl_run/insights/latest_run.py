@@ -3,7 +3,7 @@
 from epl_run.model import Run
 from epl_run.problems import Problem
 from epl_run.project import Project
-from epl_run.store import history_queries, last_failure
+from epl_run.store import cycles, history_queries, last_failure
 
 
 def latest_run(project: Project) -> Run | None:
@@ -23,6 +23,8 @@ def latest_run(project: Project) -> Run | None:
 
     is_that_failure = in_history.started == failure.started and in_history.exit_code == failure.exit_code
     ended_before_it = in_history.started + in_history.seconds < failure.started
-    if is_that_failure or ended_before_it:
+    # One command may pass in one round or request while another of its errors stands.
+    still_stands = failure.round and in_history.command == failure.command and cycles.of_failure(project, failure)
+    if is_that_failure or ended_before_it or still_stands:
         return failure
     return in_history

@@ -9,6 +9,7 @@ from epl_run.changes import kinds
 from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import Snapshot
 from epl_run.model import Run
+from epl_run.repair.missing import missing_in
 from epl_run.syntax import languages
 from epl_run.syntax.tokens import identifiers
 
@@ -60,7 +61,8 @@ class Authorship:
         if change.path in self._named_files:
             return False
         if any(run.round and change.path in run.round.outputs for run in self._runs[-2:]):
-            return change.before is not None or not self._was_missed(change.path)
+            was_missing = any(missing_in(error) for run in self._runs for error in run.errors)
+            return not (change.before is None and was_missing and self._was_missed(change.path))
         changed_during_a_run = self.runs_that_wrote(change.path) > 0
         if self._is_in_output_folder(change):
             is_edited_source = bool(change.before and change.after) and is_source(change)

@@ -6,8 +6,10 @@ from epl_run.learning.passing import Pass
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error, Run
 from epl_run.rounds import evidence, retrying
-from epl_run.rounds.evidence import Proof, Showing
+from epl_run.rounds.evidence import Needs, Proof, Showing
 from epl_run.store.cycles import Cycle
+
+_LEAST_EVIDENCE = {Needs.A_RELATED_EDIT: Evidence.FILE, Needs.A_NEAR_EDIT: Evidence.NEAR}
 
 
 class RoundPass(Pass):
@@ -31,15 +33,13 @@ class RoundPass(Pass):
     def is_borne_out(self, cycle: Cycle, timeline: Timeline) -> bool:
         """Where the round itself shows little, the cycle stays open until what changed can explain the pass."""
         proof = self.proof_against(cycle)
-        if not proof or not (proof.needs_a_change or proof.needs_a_likely_edit):
+        if not proof or proof.needs is Needs.NOTHING or timeline.typed_commands(cycle.latest.started, self.run.started):
             return True
-        if timeline.typed_commands(cycle.latest.started, self.run.started):
-            return True
-        if not proof.needs_a_likely_edit:
-            return bool(timeline.changes(timeline.now - 1, timeline.now)) or self._showing.is_first
-        edits = timeline.unmasked_edits(timeline.now - 1, timeline.now)
+        if proof.needs is Needs.A_CHANGE:
+            return bool(timeline.changes(timeline.now - 1, timeline.now))
         clues = Clues(cycle.latest.errors[0], cycle.project)
-        return any(clues.evidence(edit) > Evidence.NONE for edit in edits)
+        edits = timeline.unmasked_edits(timeline.now - 1, timeline.now)
+        return any(clues.evidence(edit) >= _LEAST_EVIDENCE[proof.needs] for edit in edits)
 
     def _has_lasted(self, cycle: Cycle) -> bool:
         proof = self.proof_against(cycle)

@@ -8,7 +8,7 @@ from epl_run.pipeline import detached
 from epl_run.pipeline.records import Observation, Report
 from epl_run.pipeline.runs import run_of
 from epl_run.pipeline.subject import Subject
-from epl_run.store import pruning
+from epl_run.store import cycles, pruning
 from epl_run.store.opening import open_store
 
 # The background archives the rest.
@@ -26,6 +26,8 @@ def after_pass(subject: Subject, observation: Observation) -> Report:
     report = Report(learned=learned, fruitless_ends=[each.resolution for each in closed if not each.learned])
     if closed:
         report = report._replace(cycle_id=closed[0].cycle_id)
+    if observation.round and not closed and any(map(passed.does_the_work_of, cycles.of_project(subject.project))):
+        report = report._replace(not_counted_because=None if learned else "it does not show that the error is mended")
     if not learned:
         return report
     try:

@@ -41,6 +41,8 @@ def _process(observation: Observation) -> Report:
     subject = observation.subject or Subject(observation.argv, observation.cwd)
     if subject.is_ignored:
         return Report()
+    if observation.had_rounds:
+        return Report(not_counted_because="its rounds have been counted")
     line = observation.typed_line
     if line is not None and not observation.argv:
         return _after_bare_line(subject, observation, line)
@@ -95,8 +97,6 @@ def _why_not_counted(subject: Subject, observation: Observation) -> str | None:
     status = observation.status
     if observation.interrupted or shell_status(status) in _STOPPED_STATUSES:
         return "it was interrupted"
-    if observation.had_rounds:
-        return "its rounds have been counted"
     if status != 0 and observation.expect_failure:
         return "the failure was expected"
     if status != 0 and "sudo" in subject.invocation.settings and not observation.output.strip():

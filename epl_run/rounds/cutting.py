@@ -39,6 +39,8 @@ BESIDE_A_REQUEST_SECONDS = 0.3
 # The files are looked at again only after so many times the length of the last look.
 PATIENCE_FOR_NEWS = 2
 PATIENCE_FOR_CHATTER = 40
+# A status area has at most so many lines.
+STATUS_LINES = 4
 
 # Example: [0] src/cart.ts(3,7): error TS2304: Cannot find name 'total'.
 NUMBERED_MARGIN = r"^\[\d\](?: |$)"
@@ -73,6 +75,7 @@ class Cutter:
         self._request_times: deque[float] = deque(maxlen=MAX_REQUESTS)
         self._now = began
         self._last_line_at = began  # leaving requests aside
+        self._last_lines: deque[str] = deque(maxlen=STATUS_LINES)
         self._is_starting = True
         self._was_wiped = False  # since the last line
 
@@ -120,8 +123,10 @@ class Cutter:
 
     def look(self, now: float, patience: float = 0, *, is_answer: bool = False) -> None:
         self.saves.look(patience)
-        activity = Activity(now, self._last_line_at, self._is_starting, is_answer, tuple(self._request_times))
-        self.saves.judge(activity)
+        stretch = self.stretch
+        is_at_work = stretch is not None and stretch.failed_at is None and not self.round.has_served
+        requests = tuple(self._request_times)
+        self.saves.judge(Activity(now, self._last_line_at, self._is_starting, is_at_work, is_answer, requests))
 
     @property
     def awaits_a_last_line(self) -> bool:
@@ -147,6 +152,8 @@ class Cutter:
         if request := self._requests.read(line):
             self._take_request(request)
             return
+        if self._is_only_redrawn(line):
+            return
         self.watchers.notice(line)
         kind = self._kind_of(line)
         self._begin_round_if_due(line, kind)
@@ -154,6 +161,12 @@ class Cutter:
         self._on_line(line)
         self._last_line_at = self._now
         self._was_wiped = False
+
+    def _is_only_redrawn(self, line: str) -> bool:
+        """A status area prints its old words at every tick, even after a save."""
+        is_old = wording.without_times(line) in self._last_lines
+        self._last_lines.append(wording.without_times(line))
+        return is_old and self.stretch is None and self.screen.is_redrawing
 
     def _take_request(self, request: Request) -> None:
         stretch = self._open_stretch()

@@ -1,6 +1,7 @@
 """Whether a round shows that the work of an earlier failure has now been done. Silence and a restart do not."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -33,30 +34,46 @@ class Showing(NamedTuple):
     seconds_printing: float = 0
     all_clear_from: tuple[str, ...] = ()  # known tools
     judged_by: tuple[str, ...] = ()  # those known tools that end each round with a report on all their work
+    still_failing_in: tuple[str, ...] = ()  # those of them that have reported failures, but printed none
     answered: Request | None = None
     texts_before_saves: Mapping[str, bytes] = MappingProxyType({})  # of the files that have been saved again since
 
 
+class Needs(Enum):
+    """What must have been done since the failure, for a round to count. A typed command always does."""
+
+    NOTHING = auto()
+    A_CHANGE = auto()
+    A_RELATED_EDIT = auto()  # of a file or a name that the error involves
+    A_NEAR_EDIT = auto()  # of the function at fault or one that it calls, or of the error's name
+
+
 class Proof(NamedTuple):
     seconds: float  # how long the round must have been free of errors
-    needs_a_change: bool = False  # whether a file must have changed, or a command been typed, since the failure
-    needs_a_likely_edit: bool = False  # whether the error must also point at something that changed
+    needs: Needs = Needs.NOTHING
 
 
 def proof_against(failed: Run, showing: Showing) -> Proof | None:
     """Return what it takes for a round with no error to pass this failure, or None if it cannot."""
-    if showing.answered and showing.answered.key == failed.request:
-        return Proof(0, needs_a_likely_edit=showing.answered.has_a_body)
     if showing.answered or failed.request:
+        return _proof_by_request(failed, showing.answered)
+    if wording.is_still_at_work(showing.lines):
         return None
     facts = failed.round or RoundFacts()
     owner = facts.watcher or failed.errors[0].tool
-    if owner in showing.all_clear_from:
+    may_have_passed_some_tests = owner in showing.still_failing_in and facts.tests_run > 0
+    if owner in showing.all_clear_from or may_have_passed_some_tests:
         return Proof(0)
-    has_a_cause = bool(showing.saved) or showing.is_first or showing.is_announced
-    if facts.watcher or not has_a_cause or _still_fails(failed, showing.lines):
+    if facts.watcher or _still_fails(failed, showing.lines):
         return None
     return _proof_by_wording(failed, _kinds_of_news(facts, showing), showing)
+
+
+def _proof_by_request(failed: Run, answered: Request | None) -> Proof | None:
+    if answered is None or answered.key != failed.request:
+        return None
+    # The same address may have been sent other data.
+    return Proof(0, Needs.A_RELATED_EDIT) if answered.has_a_body else Proof(0)
 
 
 def is_found_by_reading(error: Error) -> bool:
@@ -85,12 +102,15 @@ def _kinds_of_news(facts: RoundFacts, showing: Showing) -> set[Kind]:
 
 
 def _proof_by_wording(failed: Run, news: set[Kind], showing: Showing) -> Proof | None:
+    if not (showing.saved or showing.is_first or showing.is_announced):
+        return None
     if Kind.SUCCESS in news or Kind.SERVING in news:
-        seconds = _seconds_after_success(failed, news, showing)
-        return Proof(seconds, needs_a_change=True, needs_a_likely_edit=_may_be_of_other_files(failed, showing))
+        return Proof(_seconds_after_success(failed, news, showing), _needs_after_success(failed, showing))
     has_got_further = Kind.WAITING in news or Kind.OTHER in news
     if has_got_further and not showing.is_first:
-        return Proof(failed.seconds * FACTOR_WITH_NO_WORD + MORE_SECONDS_WITH_NO_WORD, needs_a_likely_edit=True)
+        # A compiler has been through all of a file, but a program may not have reached the line again.
+        needs = Needs.A_RELATED_EDIT if is_found_by_reading(failed.errors[0]) else Needs.A_NEAR_EDIT
+        return Proof(failed.seconds * FACTOR_WITH_NO_WORD + MORE_SECONDS_WITH_NO_WORD, needs)
     return None
 
 
@@ -104,9 +124,12 @@ def _seconds_after_success(failed: Run, news: set[Kind], showing: Showing) -> fl
     return min(seconds, showing.seconds_printing + LONGEST_REST_AFTER_SUCCESS)
 
 
-def _may_be_of_other_files(failed: Run, showing: Showing) -> bool:
-    """A tool may redo only what was saved, and not say so."""
+def _needs_after_success(failed: Run, showing: Showing) -> Needs:
+    if showing.is_first:
+        return Needs.NOTHING
+    # A tool may redo only what was saved, and not say so.
     error = failed.errors[0]
-    if showing.is_first or not error.file or not is_found_by_reading(error):
-        return False
-    return error.file not in showing.saved and not any(map(kinds.is_config, showing.saved))
+    lies_elsewhere = error.file and error.file not in showing.saved and is_found_by_reading(error)
+    if lies_elsewhere and not any(map(kinds.is_config, showing.saved)):
+        return Needs.A_RELATED_EDIT
+    return Needs.A_CHANGE

@@ -14,6 +14,8 @@ from epl_run.rounds.wording import Kind
 _PACKAGE_PASSED = r"ok\s+\S+\s+[\d(]|PASS$"
 # Example: Successfully compiled 1 file with Babel (9ms).
 _ONE_FILE = r"\b1 (?:file|module|page)\b"
+# Example: FAIL src/cart.test.js
+_FAILED_FILE = r"\s*(?:FAIL\b|[❯×✖✗])"
 # Example: cart > adds the tax
 _BETWEEN_TITLES = r" [>›] |::"
 
@@ -24,9 +26,13 @@ def was_tried_again(error: Error, failed: Run, showing: Showing, errors_now: tup
         return True
     facts = failed.round or RoundFacts()
     if error.test or error.category == "test" or facts.tests_run:
-        return _ran_its_test(error, facts, showing.lines)
-    if showing.is_first or (facts.watcher or error.tool) in showing.judged_by:
-        return True
+        named = [*_files_of(error), *(facts.files if len(failed.errors) == 1 else ())]
+        return _ran_its_test(error, list(filter(kinds.is_test, named)), facts, showing, errors_now)
+    is_of_all_the_work = showing.is_first or (facts.watcher or error.tool) in showing.judged_by
+    return is_of_all_the_work or _redid_its_file(error, facts, showing, errors_now)
+
+
+def _redid_its_file(error: Error, facts: RoundFacts, showing: Showing, errors_now: tuple[Error, ...]) -> bool:
     own_files = _files_of(error) or list(facts.files)
     if not own_files or any(path in own_files or _bears_on(error, path) for path in showing.saved):
         return True
@@ -53,19 +59,31 @@ def _tells_only_of_other_files(own_files: list[str], showing: Showing) -> bool:
     return any(wording.names_any(line, showing.saved) or re.search(_ONE_FILE, line) for line in results)
 
 
-def _ran_its_test(error: Error, facts: RoundFacts, lines: list[str]) -> bool:
+def _ran_its_test(
+    error: Error, own_files: list[str], facts: RoundFacts, showing: Showing, errors_now: tuple[Error, ...]
+) -> bool:
     title = re.split(_BETWEEN_TITLES, error.test or "")[-1]
-    passed_lines = [line for line in lines if TEST_PASSED.search(line) and not re.match(_PACKAGE_PASSED, line)]
-    if title and any(title in line for line in passed_lines):
+    ticked = [line for line in showing.lines if TEST_PASSED.search(line) and not re.match(_PACKAGE_PASSED, line)]
+    if title and any(title in line for line in ticked):
         return True
-    tests_run, tests_left_out = wording.count_tests(lines)
+    tests_run, tests_left_out = wording.count_tests(showing.lines)
     if tests_left_out > facts.tests_left_out:
         return False
-    own_files = [path for path in _files_of(error) if kinds.is_test(path)]
-    if any(wording.names_any(line, own_files) for line in lines if wording.kind_of(line) is not Kind.ANSWER):
+    if _reports_on(own_files, showing, errors_now):
         return True
-    lists_other_tests = bool(title) and any(len(line.split()) > 1 for line in passed_lines)
-    return tests_run >= facts.tests_run and not lists_other_tests and not _names_other_tests(lines, own_files)
+    ticks_other_tests = title and any(len(line.split()) > 1 for line in ticked)
+    if showing.still_failing_in or ticks_other_tests:
+        return False
+    return tests_run >= facts.tests_run and not _names_other_tests(showing.lines, own_files)
+
+
+def _reports_on(test_files: list[str], showing: Showing, errors_now: tuple[Error, ...]) -> bool:
+    """vitest lists a file that failed in an earlier round as failed, though it has not run it."""
+    if any(path in test_files for other in errors_now for path in _files_of(other)):
+        return True
+    lines = [line for line in showing.lines if wording.names_any(line, test_files)]
+    results = [line for line in lines if wording.kind_of(line) is not Kind.ANSWER]
+    return bool(results) and not any(re.match(_FAILED_FILE, line) for line in results)
 
 
 def _names_other_tests(lines: list[str], own_files: list[str]) -> bool:

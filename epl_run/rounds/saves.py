@@ -7,11 +7,12 @@ when the command prints, so an idle command costs nothing.
 import os
 import time
 from collections import Counter, deque
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from epl_run.changes import git, kinds
 from epl_run.changes.held import HeldFiles
-from epl_run.changes.snapshot import KEYS, TEXT
+from epl_run.changes.snapshot import ABSENT, KEYS, TEXT
 from epl_run.project import Project
 from epl_run.syntax import languages
 
@@ -57,6 +58,7 @@ class Activity(NamedTuple):
     now: float
     last_output: float  # before this line, leaving requests aside
     is_starting: bool  # whether it has not come to rest yet
+    is_at_work: bool  # whether it has printed since it last rested, and shown no error
     is_answer: bool  # whether the line says that a round begins
     requests: tuple[float, ...]  # when the latest were logged
 
@@ -94,6 +96,11 @@ class Saves:
     def between(self, start: float, stop: float) -> list[Write]:
         return [save for save in self._saves if start < save.at <= stop]
 
+    def was_written_after(self, path: str, moment: float) -> bool:
+        """Ask the file itself, since a save may have come after the latest look."""
+        at = self._written_at(path)
+        return path not in self.outputs and (at is None or at > moment)
+
     def files_at(self, moment: float, earlier: Look) -> HeldFiles | None:
         """Return the files as they stood then, or None if no look was made in time."""
         for look in (earlier, self.latest):
@@ -115,22 +122,22 @@ class Saves:
     def _writes_between(self, earlier: Look | None, look: Look) -> list[Write]:
         new = look.files.snapshot.entries
         if earlier is None:
-            times = {path: self._written_at(path) or 0 for path in new}
-            return [Write(at, path, is_new=False) for path, at in times.items() if at > self.began]
-
+            return self._writes_since(self.began, [path for path, entry in new.items() if entry.kind != ABSENT])
         old = earlier.files.snapshot.entries
-        # A deletion leaves no time to read.
-        some_time_since = earlier.at + ONE_SAVE_SECONDS / 2
-        listed_anew = [path for path in new if path not in old or old[path].metadata != new[path].metadata]
-        existing = earlier.files.existing_among(listed_anew)
-        writes = [Write(self._written_at(path) or some_time_since, path, path not in existing) for path in listed_anew]
-        heads = [each.files.snapshot.heads.get("") for each in (earlier, look)]
-        checked_out = git.changed_between(self.project.root, *heads)[:MAX_SAVES_KEPT]
-        for path in {*old, *checked_out} - new.keys():
-            at = self._written_at(path) or some_time_since
-            if at > earlier.at:  # otherwise it has only been committed
-                writes.append(Write(at, path, is_new=False))
-        return writes
+        changed = [path for path in new if path not in old or old[path].metadata != new[path].metadata]
+        existing = earlier.files.existing_among(changed)
+        writes = [Write(self._time_of(path, earlier.at), path, is_new=path not in existing) for path in changed]
+        # git now holds these. They may only have been committed, or have been taken back or checked out.
+        checked_out = git.changed_between(self.project.root, earlier.files.head, look.files.head)[:MAX_SAVES_KEPT]
+        return writes + self._writes_since(earlier.at, {*old, *checked_out} - new.keys())
+
+    def _writes_since(self, moment: float, paths: Iterable[str]) -> list[Write]:
+        writes = [Write(self._time_of(path, moment), path, is_new=False) for path in paths]
+        return [write for write in writes if write.at > moment]
+
+    def _time_of(self, path: str, since: float) -> float:
+        """A deletion leaves no time to read."""
+        return self._written_at(path) or since + ONE_SAVE_SECONDS / 2
 
     def _written_at(self, path: str) -> float | None:
         return self.clock.written_at(self.project.path(path))
@@ -161,7 +168,7 @@ class Saves:
         follows_a_save = bool(self.between(activity.last_output, write.at - ONE_SAVE_SECONDS))
         if activity.is_answer and not follows_a_save and activity.now - write.at < BESIDE_OUTPUT_SECONDS:
             return False
-        is_just_after_output = write.at - activity.last_output < BESIDE_OUTPUT_SECONDS
+        is_just_after_output = activity.is_at_work or write.at - activity.last_output < BESIDE_OUTPUT_SECONDS
         if is_just_after_output and (write.is_new or write.path in self.outputs or not self._is_text(write.path)):
             return True
         # Some tools print nothing until they have written their files.

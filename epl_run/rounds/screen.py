@@ -1,8 +1,11 @@
 """The text that a terminal would show, with cursor moves applied. Only what has not been cut off yet is kept."""
 
 import codecs
+import math
 import re
 from collections.abc import Callable
+
+from rich.cells import cell_len
 
 MAX_LINES = 5000
 # Past the limit, these first lines stay, since the first error is usually the cause.
@@ -23,7 +26,6 @@ _COLOUR = re.compile(r"\x1b\[[0-9;:]*m")
 _RESET = "\x1bc"
 _RESTORE_CURSOR = "\x1b8"
 _ALTERNATE_SCREEN_MODES = {"?1049", "?1047", "?47"}
-_CURSOR_MODE = "?25"
 _HELD_UPDATE_MODE = "?2026"
 
 
@@ -39,7 +41,7 @@ class Screen:
         self.columns = ENDLESS
         self.wipes = 0
         self.has_redrawn = False  # whether the cursor has ever gone back to an earlier line
-        self.hides_cursor = False
+        self.is_redrawing = False  # whether it has done so in the latest read
         self.is_alternate = False
         self.has_dropped_lines = False  # since the last cut
         self.has_unfinished_line = False  # whether the cursor's line has text that `on_line` has not been given
@@ -66,7 +68,15 @@ class Screen:
             return False
         return not any(self._lines[self._line + 1 :])
 
+    @property
+    def column_in_row(self) -> int:
+        return self._column - self._start_of_row()
+
+    def rows_taken_by(self, line: str) -> int:
+        return max(math.ceil(cell_len(_COLOUR.sub("", line)) / self.columns), 1)
+
     def feed(self, data: bytes) -> None:
+        self.is_redrawing = False
         text = self._without_unfinished_sequence(self._decoder.decode(data))
         for token in _TOKEN.finditer(_COLOUR.sub("", text)):
             if token["text"]:
@@ -130,16 +140,8 @@ class Screen:
     def _follow_sequence(self, command: str, parameters: str) -> None:
         first, _, second = parameters.partition(";")
         count = min(_number(first) or 1, MAX_LINE_LENGTH)
-        if command in "AF":
-            self._go_up(count)
-        elif command in "BE":
-            self._go_down(count)
-        elif command == "C":
-            self._column += count
-        elif command == "D":
-            self._column = max(self._column - count, self._start_of_row())
-        elif command == "G":
-            self._column = self._start_of_row() + count - 1
+        if command in "ABCDEFG":
+            self._move(command, count)
         elif command in "Hfd":
             self._go_to(count, _number(second) or 1)
         elif command == "J":
@@ -150,15 +152,24 @@ class Screen:
             self._set_mode(first, is_on=command == "h")
         elif command in "ru" and not first.startswith(("?", ">", "<")):  # a scrolling region, or a saved place
             self.has_redrawn = True
-        if command in "EF":
-            self._column = self._start_of_row()
+
+    def _move(self, command: str, count: int) -> None:
+        if command in "AF":
+            self._go_up(count)
+        elif command in "BE":
+            self._go_down(count)
+            self._column = 0
+        elif command == "C":
+            self._column += count
+        elif command == "D":
+            self._column = max(self._column - count, self._start_of_row())
+        else:
+            self._column = self._start_of_row() + count - 1
 
     def _set_mode(self, mode: str, *, is_on: bool) -> None:
         if mode in _ALTERNATE_SCREEN_MODES:
             self._wipe(switches_screens=True)
             self.is_alternate = is_on
-        elif mode == _CURSOR_MODE:
-            self.hides_cursor = not is_on
         elif mode == _HELD_UPDATE_MODE:
             self._holds_an_update = is_on
 
@@ -179,7 +190,7 @@ class Screen:
 
     def _go_up(self, count: int) -> None:
         self.finish_line()
-        self.has_redrawn = True
+        self.has_redrawn = self.is_redrawing = True
         self._column = self._start_of_row()
         self._column_after_text = -1
         for _ in range(count):

@@ -10,6 +10,7 @@ from epl_run.rounds.screen import ENDLESS
 REST_SECONDS = 0.15
 REST_OF_UNKNOWN_TOOL = 1.3
 MAX_REMEMBERED = 100
+_NEVER = -1
 
 
 class Words(NamedTuple):
@@ -64,10 +65,21 @@ class Speaker:
         if not self._is_safe():
             return ""
         self._offered = (self._waiting, len(self._remarks))
-        if self._cutter.screen.is_at_line_start:
-            return self.text
-        # The tool will erase from the line above the cursor, so that one is left blank.
-        return f"\n{self.text}\n"
+        return self.text if self._cutter.screen.is_at_line_start else f"\n{self.text}"
+
+    def eraser_of(self, text: str) -> str:
+        """Return what takes the text off a terminal again, and puts the cursor back where the tool left it."""
+        screen = self._cutter.screen
+        rows = sum(screen.rows_taken_by(line) for line in text.splitlines())
+        if screen.columns == ENDLESS or rows >= screen.rows:
+            return ""
+        return f"\x1b[{rows}A\x1b[{screen.column_in_row + 1}G\x1b[J"
+
+    def note_erased(self) -> None:
+        words, _ = self._offered
+        if words and words.about in self._wipes_when_said:
+            self._wipes_when_said[words.about] = _NEVER
+            self._waiting = self._waiting or words
 
     @property
     def text(self) -> str:
@@ -95,6 +107,4 @@ class Speaker:
         done = [watcher for watcher in cutter.watchers.at_work if watcher.ends and not watcher.is_from_config]
         if done and cutter.round.has_ended:
             return screen.is_at_line_start or any(watcher.leaves_last_line_open for watcher in done)
-        # A hidden cursor hints at a status area, which the first answer to a save would have redrawn.
-        may_redraw = screen.has_redrawn or (screen.hides_cursor and not cutter.round.saves)
-        return screen.is_at_line_start and not may_redraw
+        return screen.is_at_line_start and not screen.has_redrawn

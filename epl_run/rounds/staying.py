@@ -32,6 +32,10 @@ class Staying:
         return self.watches or self._has_failed_a_request
 
     @property
+    def may_have_answered(self) -> bool:
+        return self._answered_by_timing is not None
+
+    @property
     def may_be_a_server(self) -> bool:
         return self._has_listened and not self._is_meant_to_end
 

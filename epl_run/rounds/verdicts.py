@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from epl_run.diagnostics import verdicts
-from epl_run.diagnostics.log import SURVIVABLE, WARNING, Finding
+from epl_run.diagnostics.log import DEFINITE, NOISE, SURVIVABLE, Finding
 from epl_run.diagnostics.reading import Reading
 from epl_run.model import Error, RoundFacts
 from epl_run.project import short_key
 from epl_run.rounds import wording
 from epl_run.rounds.records import Piece
 from epl_run.rounds.requests import Request, request_in
-from epl_run.rounds.watcher import Watcher, any_says
+from epl_run.rounds.watcher import Watcher, any_says, says
 from epl_run.rounds.wording import Kind
 from epl_run.signatures.signature import identity
 from epl_run.syntax.regex_table import Entry, RegexTable
@@ -20,8 +20,9 @@ from epl_run.syntax.regex_table import Entry, RegexTable
 # In place of a request's digest: the error came on a request that was not logged, so none can be seen to work.
 UNLOGGED = "?"
 MAX_LINES_PRINTED = 100
-# Files are looked for in so many lines on each side of the first error.
-LINES_AROUND = 5
+# Files are looked for in so many lines around the first error.
+LINES_ABOVE = 5
+LINES_BELOW = 12
 # A crash after so long a silence came from outside, and not from starting up.
 LATE_SECONDS = 5.0
 
@@ -40,6 +41,9 @@ _WHILE_LOADING = RegexTable(
 # Example: [500]: GET /cart - Uncaught Error: Call to undefined function total() in /app/cart.php:3
 _ENDS_IN_A_PLACE = r" in \S+\.\w+(?::| on line )\d+$"
 _FOUND_BY_READING_CODE = ("build", "type", "lint", "test")
+# Example: Build failed.
+# Example: Failed to compile.
+_BUILD_FAILED = r"(?i)\b(?:build|compilation) failed\b|\bfailed to (?:compile|build)\b"
 _QUIT_FROM_THE_KEYBOARD = ("BdbQuit", "KeyboardInterrupt")
 
 
@@ -56,11 +60,12 @@ def failure_in(
 ) -> Failure | None:
     lines = piece.round.earlier_lines + piece.lines
     lines = [line for line in lines if not _only_logs_a_request(line) and not wording.is_help_on_keys(line)]
-    if any(watcher.still_failing and is_clear(watcher, lines) for watcher in watchers):
-        return None
+    for watcher in watchers:
+        if watcher.still_failing and is_clear(watcher, lines):
+            lines = _after_last_line_of(watcher, lines)  # any stack trace before that was only logged
     reading = read(lines)
-    findings = _findings_that_count(reading, piece)
-    if not findings:
+    findings = reading.ranked
+    if not findings or not _shows_a_failure(findings[0], reading, piece, watchers):
         return None
     errors = reading.errors()
     if errors[0].code in _QUIT_FROM_THE_KEYBOARD:
@@ -86,11 +91,21 @@ def is_clear(watcher: Watcher, lines: list[str]) -> bool:
     return has_ended and any_says(watcher.all_clear, lines) and not any_says(watcher.still_failing, lines)
 
 
+def _after_last_line_of(watcher: Watcher, lines: list[str]) -> list[str]:
+    last = max(index for index, line in enumerate(lines) if says(watcher.ends, line))
+    return lines[last + 1 :]
+
+
 def all_clear_from(watchers: Sequence[Watcher], lines: list[str]) -> tuple[str, ...]:
     """A tool whose failures are not described may have failed in words that no format knows."""
     tells_of_failure = any(map(wording.tells_of_failure, lines))
     clear = [watcher for watcher in watchers if is_clear(watcher, lines)]
     return tuple(watcher.name for watcher in clear if watcher.still_failing or not tells_of_failure)
+
+
+def still_failing_in(watchers: Sequence[Watcher], lines: list[str]) -> tuple[str, ...]:
+    ended = [watcher for watcher in watchers if any_says(watcher.ends, lines)]
+    return tuple(watcher.name for watcher in ended if any_says(watcher.still_failing, lines))
 
 
 def lines_of_the_start(lines: list[str]) -> list[str]:
@@ -120,23 +135,20 @@ def _only_logs_a_request(line: str) -> bool:
     return request_in(line) is not None and not re.search(_ENDS_IN_A_PLACE, line)
 
 
-def _findings_that_count(reading: Reading, piece: Piece) -> list[Finding]:
+def _shows_a_failure(best: Finding, reading: Reading, piece: Piece, watchers: Sequence[Watcher]) -> bool:
     """No exit status says that the round failed, so a weak finding counts only beside words that do."""
-    findings = reading.ranked
-    if not findings:
-        return []
-    best = findings[0]
-    if best.weight > SURVIVABLE:
-        return findings
-    if best.at < verdicts.all_well_until(reading.log):
-        return []
+    if best.weight == DEFINITE:
+        return True
+    if best.weight == NOISE or best.at < verdicts.all_well_until(reading.log):
+        return False
     tells_of_failure = any(map(wording.tells_of_failure, reading.log.lines))
     if best.weight == SURVIVABLE:
-        return findings if tells_of_failure or best.places else []
-    is_of_a_closed_round = piece.round.has_ended and not piece.stretch.is_closed
-    is_routine = piece.stretch.failed_while_serving or is_of_a_closed_round
-    is_telling = bool(best.places) or (not is_routine and wording.tells_of_failure(reading.log.line(best.at)))
-    return findings if best.weight == WARNING and tells_of_failure and is_telling else []
+        return tells_of_failure or bool(best.places)
+    has_a_reader = piece.round.has_ended and any(watcher.still_failing for watcher in watchers)
+    if has_a_reader or not tells_of_failure:
+        return False
+    says_so_itself = wording.tells_of_failure(reading.log.line(best.at))
+    return bool(best.places) or (says_so_itself and not piece.stretch.failed_while_serving)
 
 
 def _request_of(piece: Piece, watchers: Sequence[Watcher], reading: Reading, finding: Finding, error: Error) -> str:
@@ -158,9 +170,10 @@ def _came_from_outside(piece: Piece, text: str, error: Error) -> bool:
         return True
     if _WHILE_LOADING.search(text):
         return False
+    is_of_the_code = error.category in _FOUND_BY_READING_CODE or re.search(_BUILD_FAILED, text)
     if piece.stretch.failed_while_serving:
-        return error.category not in _FOUND_BY_READING_CODE or bool(piece.stretch.requests) or bool(error.stack)
-    return error.category not in _FOUND_BY_READING_CODE and piece.stretch.silence_before > LATE_SECONDS
+        return not is_of_the_code or bool(piece.stretch.requests or error.stack)
+    return not is_of_the_code and piece.stretch.silence_before > LATE_SECONDS
 
 
 def _are_one(requests: list[Request]) -> bool:
@@ -191,6 +204,6 @@ def _printed_before(findings: list[Finding], reading: Reading) -> tuple[int, ...
 def _files_named(findings: list[Finding], reading: Reading) -> tuple[str, ...]:
     """These stand in for an error's own file, where its reader finds none."""
     first = findings[0].at
-    lines = reading.log.lines[max(first - LINES_AROUND, 0) : first + LINES_AROUND]
+    lines = reading.log.lines[max(first - LINES_ABOVE, 0) : first + LINES_BELOW]
     found = [reading.locator.find(path) for line in lines for path in wording.paths_in(line)]
     return tuple(dict.fromkeys(path for path in found if path))

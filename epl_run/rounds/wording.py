@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 from enum import Enum, auto
 
 from epl_run.diagnostics.verdicts import TEST_PASSED
@@ -22,6 +23,7 @@ class Kind(Enum):
 
 
 _NOT_IN_A_PATH = r"(?<![\w/.-])(?:{})(?![\w/-]|\.\w)"
+_THREE_DOTS = r"(?:\.\.\.|…)\s*$"
 _EXIT_STATUS = r"\bexit(?:ed)? (?:with )?(?:exit )?(?:code|status|with):? "
 
 NONE_FAILED = RegexTable(
@@ -60,17 +62,18 @@ _SERVING = RegexTable(
     Entry("listening", r"\blistening\b|\baccepting connections", "Listening on port 3000"),
     Entry(
         "at an address",
-        r"\b(?:running|serving|started|ready|available|up|server|local:)\b.{0,40}(?:https?://|\bport\b|:\d{2,5}\b)",
+        r"\b(?:running|serving|started|ready|available|up|server|local)\b.{0,40}(?:https?://|\bport\b|(?:\D|\.\d+):\d{2,5}\b)",
         "Server running at http://localhost:3000",
-        "running 3 tests",
+        "running 3 tests since 09:30:00",
     ),
     Entry("started up", r"\bstartup complete|\bserver (?:is )?(?:started|ready|running|up)\b", "Server started"),
+    Entry("ready", _NOT_IN_A_PATH.format("ready"), "worker ready."),
     lower_case=True,
 )
 _SUCCESS = RegexTable(
     Entry(
         "a word for it",
-        _NOT_IN_A_PATH.format(r"success(?:ful(?:ly)?)?|succeeded|pass(?:ed|es|ing)?|ok|done|ready|clean|green"),
+        _NOT_IN_A_PATH.format(r"success(?:ful(?:ly)?)?|succeeded|pass(?:ed|es|ing)?|ok|done|clean|green"),
         "Build succeeded",
         "reading ok.txt",
     ),
@@ -91,6 +94,16 @@ _STOPPING = RegexTable(
     Entry("the screen", r"\bclear(?:ed|ing)\b", "Console cleared"),
     lower_case=True,
 )
+_HELD_UP = RegexTable(
+    Entry(
+        "not yet",
+        r"(?:\bnot|n't|\bnever|\bno longer) (?:yet )?(?:\w+ed|ready|done|up|running|listening)\b",
+        "not ready",
+    ),
+    Entry("another try", r"\bretr(?:y|ying)\b|\bunavailable\b|\btimed out\b|\brefused\b", "retrying in 30s"),
+    Entry("under way", r"\bin progress\b|\bwaiting (?:for|on|until)\b", "Type-checking in progress..."),
+    lower_case=True,
+)
 _RESTARTED = r"(?i)\bre(?:start|load)"
 
 WATCHES = RegexTable(
@@ -106,6 +119,7 @@ WATCHES = RegexTable(
         "[build] Watching 14 files",
         "thanks for watching our talk",
     ),
+    Entry("monitoring", r"\bmonitoring (?:\w+ )?files\b|\bauto-?regeneration: enabled", "Monitoring source files"),
     Entry("a mode", r"\bwatch usage\b|\bin watch mode\b|\bwatch mode (?:enabled|started|on)\b", "Watch Usage"),
     Entry("a label", r"^\W{0,3}\[watch(?:er)?\]|\bwatcher (?:is )?(?:started|ready)\b", "[watch] build finished"),
     Entry(
@@ -119,7 +133,7 @@ WATCHES = RegexTable(
 _ANSWER = RegexTable(
     Entry(
         "a change",
-        r"\b(?:changed|modified)\b|\bchanges?(?::| detected| in\b| to\b)|\bdetected (?:\w+ ){0,2}change",
+        r"\b(?:changed|modified|triggered)\b|\bchanges?(?::| detected| in\b| to\b)|\bdetected (?:\w+ ){0,2}change",
         "a.c changed",
     ),
     Entry(
@@ -131,7 +145,7 @@ _ANSWER = RegexTable(
     lower_case=True,
 )
 _PROGRESS = RegexTable(
-    Entry("three dots", r"(?:\.\.\.|…)\s*$", "one moment..."),
+    Entry("three dots", _THREE_DOTS, "one moment..."),
     Entry(
         "work that goes on",
         r"\b(?:start(?:ing|ed|s)?|building|compiling|bundl(?:ing|es)|running|loading|checking|booting|spawn|waiting)\b",
@@ -146,9 +160,14 @@ _PROGRESS = RegexTable(
 _PATH = r"[\w./@+-]*\w\.[A-Za-z]\w*"
 # Example: Tests:       1 failed, 2 passed, 3 total
 # Example: 2 passing (4ms)
-_COUNT_FIRST = r"\b(?P<count>\d{1,6}) (?:tests? )?(?P<outcome>pass|fail|skip|pending|deselected|ignored|filtered)"
+_COUNT_FIRST = (
+    r"\b(?P<count>\d{1,6}) (?:tests? )?(?P<outcome>pass|fail|skip|pending|deselected|ignored|filtered|excluded)"
+)
 # Example: # pass 2
 _COUNT_LAST = r"^\W*(?P<outcome>pass|fail|skip)\w* (?P<count>\d{1,6})$"
+# Example: 3 examples, 0 failures
+# Example: Ran 3 tests in 0.1s
+_COUNT_OF_ALL = r"(?:^\W*|\bRan )(?P<count>\d{1,6}) (?:test|example|spec|run)s?(?:,| in\b)"
 _COUNT_OF_FILES = r"\s*Test (?:Files|Suites)"
 
 
@@ -164,6 +183,8 @@ def kind_of(line: str) -> Kind:
     if NONE_FAILED.search(line):
         return Kind.SUCCESS
     is_waiting = WATCHES.search(line) is not None
+    if _HELD_UP.search(line) and not is_waiting and not TEST_PASSED.search(line):
+        return Kind.PROGRESS
     if _SERVING.search(line) and not is_waiting:
         return Kind.SERVING
     if _SUCCESS.search(line) and (is_waiting or not re.search(_RESTARTED, line)):
@@ -173,6 +194,13 @@ def kind_of(line: str) -> Kind:
     if _ANSWER.search(line):
         return Kind.ANSWER
     return Kind.PROGRESS if _PROGRESS.search(line) else Kind.OTHER
+
+
+def is_still_at_work(lines: list[str]) -> bool:
+    """Return whether the last line says that more is to come."""
+    last_line = next((line for line in reversed(lines) if line.strip()), "")
+    goes_on = _HELD_UP.search(last_line) or re.search(_THREE_DOTS, last_line)
+    return bool(goes_on) and kind_of(last_line) is Kind.PROGRESS and not is_help_on_keys(last_line)
 
 
 def is_help_on_keys(line: str) -> bool:
@@ -220,14 +248,12 @@ def names_any(line: str, files: list[str]) -> bool:
 
 def count_tests(lines: list[str]) -> tuple[int, int]:
     """Return how many tests the summaries among the lines say were run, and how many were left out."""
-    ran = 0
-    left_out = 0
-    for line in lines:
+    counts: Counter[str] = Counter()
+    for line in dict.fromkeys(lines):  # a status line may have been printed many times
         if re.match(_COUNT_OF_FILES, line):
             continue
         for found in [*re.finditer(_COUNT_FIRST, line), *re.finditer(_COUNT_LAST, line)]:
-            if found["outcome"] in ("pass", "fail"):
-                ran += int(found["count"])
-            else:
-                left_out += int(found["count"])
-    return ran, left_out
+            counts["ran" if found["outcome"] in ("pass", "fail") else "left out"] += int(found["count"])
+        if found_all := re.search(_COUNT_OF_ALL, line):
+            counts["all"] += int(found_all["count"])
+    return max(counts["ran"], counts["all"]), counts["left out"]

@@ -21,6 +21,12 @@ def can_speak() -> bool:
     return bool(writable) and not leads_to_a_pager and not is_in_background(STDERR)
 
 
+def goes_up(output: bytes) -> bool:
+    import re  # not at the top, as any slow run loads this module
+
+    return re.search(rb"\x1b\[\d*[AF]", output) is not None
+
+
 def speak(text: bytes) -> None:
     with suppress(OSError, termios.error):
         if os.isatty(STDERR) and termios.tcgetattr(STDERR)[OUTPUT_FLAGS] & _TRANSLATES_NEWLINES != _TRANSLATES_NEWLINES:

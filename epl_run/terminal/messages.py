@@ -15,11 +15,12 @@ START = "start"  # the command's words, when it began, and the options of the ru
 OUTPUT = "output"  # when it came, how many bytes there have been with it, and the bytes
 MISSED = "missed"  # some output was dropped, as the reader was behind
 SPOKEN = "spoken"  # the latest text has been printed
+ERASED = "erased"  # and taken off the screen again
 INTERRUPTED = "interrupted"  # when
 ENDED = "ended"  # when, and the status
 # To the relay.
 ENGAGED = "engaged"  # the reader is about to change the store, so it must be waited for
-SPEAK = "speak"  # a text, which fits only after exactly so many bytes of output
+SPEAK = "speak"  # a text, what erases it, and the count of bytes of output after which alone it fits
 DONE = "done"  # whether the command had rounds, the last text, and what went wrong in epl, if anything
 
 _LENGTH_BYTES = 4

@@ -56,6 +56,7 @@ class RoundFeed:
         self._backlog_bytes = 0
         self._has_missed_output = False
         self._output_bytes = 0
+        self._eraser = b""  # of the text that was printed last, while no line has followed it
         self._unsearched: deque[bytes] = deque(maxlen=100)
         self._searched_bytes = 0
         self._last_output = self._last_look = self._last_sent = time.monotonic()
@@ -66,6 +67,9 @@ class RoundFeed:
         self._had_rounds: bool | None = None
 
     def add(self, data: bytes) -> None:
+        """Call this before the output is passed on."""
+        if self._eraser:
+            self._make_way_for(data)
         if self._is_over:
             return
         self._tell_of_interrupt()
@@ -128,6 +132,16 @@ class RoundFeed:
                 self._send()
             if readable:
                 self._receive(is_quiet=False)
+
+    def _make_way_for(self, data: bytes) -> None:
+        """A tool that goes back over its last lines counts them from the cursor, so epl's own must go first."""
+        first_line, newline, _ = data.partition(b"\n")
+        if aside.goes_up(first_line):
+            aside.speak(self._eraser)
+            self._queue(packed(messages.ERASED))
+        elif not newline:
+            return
+        self._eraser = b""
 
     def _tell_of_interrupt(self) -> None:
         if self._was_interrupted() and not self._has_told_of_interrupt:
@@ -196,9 +210,10 @@ class RoundFeed:
             match message:
                 case (messages.ENGAGED,):
                     self.is_engaged = True
-                case (messages.SPEAK, text, output_bytes):
+                case (messages.SPEAK, text, eraser, output_bytes):
                     if is_quiet and output_bytes == self._output_bytes and aside.can_speak():
                         aside.speak(text)
+                        self._eraser = eraser
                         self._queue(packed(messages.SPOKEN))
                 case (messages.DONE, had_rounds, text, trouble):
                     self.trouble = Problem(trouble) if trouble and self.is_engaged else None

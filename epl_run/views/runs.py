@@ -42,6 +42,8 @@ def command_line(run: Run) -> str:
 
 
 def _outcome(run: Run) -> Text:
+    if run.round:
+        return text("had an error while it ran", "red")
     if run.exit_code:
         return text(f"failed with status {run.exit_code}", "red")
     return text("passed", "green")

@@ -13,6 +13,7 @@ import time
 import pytest
 from shell.shells import SHELLS, Shell
 
+from epl_run.rounds.screen import Screen
 from playing import transcript
 from support import BROKEN, EPL, MENDED, REPOSITORY, until
 
@@ -263,3 +264,15 @@ def test_a_pager_that_starts_after_a_long_silence_gets_its_keys(sandbox, watched
     time.sleep(2)
     screen.type("yes\r")
     screen.expect(r"b'yes\\n'")
+
+
+def test_its_lines_are_taken_away_before_a_tool_redraws_its_own(taught, watched):
+    script = 'python app.py; echo Watching for changes; read line; printf "\\033[1A\\033[2KStill watching\\n"'
+    screen = watched.terminal(EPL, "run", "--", "sh", "-c", f"stty -echo; {script}")
+    screen.expect("Try: epl apply.*\n")
+    screen.type("\r")
+    screen.finish()
+    drawn = Screen(lambda line: None, lambda switches_screens: None)
+    drawn.columns = 80
+    drawn.feed(screen.screen.encode())
+    assert drawn.cut_above_cursor()[-2:] == ["NameError: name 'json' is not defined", "Still watching"]

@@ -282,3 +282,76 @@ def test_so_is_a_count_of_passed_tests_that_stood_above_the_failures(sandbox):
     failure = f"1 passing\n1 failing\n{failed_test('adds', 'cart')}{WATCHING}"
     play = Play(sandbox.project(files=TESTS, git=True)).prints(failure, then=3)
     assert len(play.round(MEND_CART, "2 passing\n").fixes) == 1
+
+
+@pytest.mark.parametrize(
+    "last_line", ["database not ready", "done, retrying in 30s", "ok\ntype check in progress", "ok\nlinking..."]
+)
+def test_a_round_that_is_held_up_is_no_pass(failing, last_line):
+    assert failing.round(MEND, f"Restarting\n{last_line}\n", then=60).fixes == []
+    assert "had an error while it ran" in failing.project.epl("last").stdout
+
+
+def test_nor_is_a_known_tools_all_clear_while_its_plugin_is_at_work(project):
+    report = "webpack 5.9 compiled successfully in 3 ms\nType-checking in progress...\n"
+    play = Play(project, ("webpack", "-w")).prints(
+        f"{report}ERROR in app.py:2:7\nTS2304: Cannot find name 'json'.\n", 3
+    )
+    assert len(play.round(MEND, report, then=60).cycles) == 1
+    assert len(play.prints("No errors found.\n", then=3).fixes) == 1
+
+
+def test_a_program_that_says_nothing_of_success_needs_an_edit_near_its_error(sandbox):
+    text = f"{BROKEN}\n\n\ndef later():\n    return 1\n"
+    play = Play(sandbox.project(files={"app.py": text}, git=True)).prints(WATCHING + NAME_ERROR, then=3)
+    assert play.round({"app.py": text.replace("return 1", "return 3")}, "Restarting\nhello\n", then=60).fixes == []
+
+
+def test_a_compiler_that_says_nothing_of_success_needs_only_an_edit_of_the_file(sandbox):
+    text = "#include <stdio.h>\n\nint main(void) {\n    bool done;\n}\n"
+    play = Play(sandbox.project(files={"a.c": text}, git=True))
+    play.prints(f"{WATCHING}a.c:4:5: error: unknown type name 'bool'\n", then=3)
+    assert len(play.round({"a.c": f"#include <stdbool.h>\n{text}"}, "\x1bccc -o app\n").fixes) == 1
+
+
+def test_a_runner_may_count_all_its_tests_and_name_the_file_only_below_the_error(sandbox):
+    failure = "1) Cart adds\n   cart.js:1: error: 1 is not 2\n   # ./cart.test.js:2\n\n3 examples, 1 failure\n"
+    play = Play(sandbox.project(files=TESTS, git=True)).prints(WATCHING + failure, then=3)
+    assert play.round({"tax.js": ""}, "2 examples, 0 failures\n").fixes == []
+    assert len(play.round(MEND_CART, "Running: cart.test.js\n1 example, 0 failures\n").fixes) == 1
+
+
+def test_vitest_may_pass_one_file_while_it_lists_another_as_failed(sandbox):
+    def report(name, message):
+        return f" FAIL  {name}.test.js > works\n{message}\n ❯ {name}.js:1:1\n ❯ {name}.test.js:2:3\n\n⎯⎯⎯⎯\n"
+
+    failed = " Tests  1 failed\n FAIL  Tests failed. Watching for file changes...\n"
+    play = Play(sandbox.project(files=TESTS, git=True), ("vitest",))
+    play.prints(f" DEV  v3\n{report('cart', 'TypeError: no total')}{report('tax', 'RangeError: no tax')}{failed}", 3)
+    play.round(MEND_CART, f" RERUN  cart.js\n ❯ tax.test.js (0 test)\n ✓ cart.test.js (1 test)\n{failed}")
+    assert [(fix.error.code, fix.files) for fix in play.fixes] == [("TypeError", ("cart.js",))]
+    play.round(MEND_TAX, " RERUN  tax.js\n ✓ tax.test.js (1 test)\n PASS  Waiting for file changes...\n")
+    assert sorted((fix.error.code, fix.files) for fix in play.fixes)[0] == ("RangeError", ("tax.js",))
+
+
+def test_a_status_area_that_still_shows_the_old_failure_after_a_save_begins_no_round(project):
+    erase = "\x1b[2A\x1b[0J"
+    old = "status: 1 failed, watching for changes\nnow 10:00:33\n"
+    play = Play(project).prints(f"a\nb\n{erase}{NAME_ERROR}{old}", then=1).prints(erase + old, then=0.95)
+    play.writes(MEND).prints(erase + old.replace("33", "35"), then=0.05).prints(
+        f"{erase}rerun\nstatus: running\nnow\n", 0.5
+    )
+    play.prints(f"{erase}all tests passed\nstatus: 1 passed, watching for changes\nnow 10:00:36\n", then=0.5)
+    for _ in range(3):
+        play.prints(f"{erase}status: 1 passed, watching for changes\nnow 10:00:37\n", then=1)
+    assert len(play.fixes) == 1
+
+
+def test_a_bundlers_error_is_of_the_round_though_it_listens_already(sandbox):
+    project = sandbox.project(files={"a.js": "import b from './c';\n", "b.js": ""}, git=True)
+    failure = "Build failed.\n\n@parcel/core: Failed to resolve './c' from './a.js'\n\n  {root}/a.js:1:15\n"
+    play = Play(project, ("parcel", "a.js")).prints("Server running at http://localhost:1234\nBuilding...\n", then=0.5)
+    play.prints(f"\x1b[1A\x1b[0J{failure}", then=2).round(
+        {"a.js": "import b from './b';\n"}, "\x1b[5A\x1b[0JBuilding...\n", 0.4
+    )
+    assert len(play.prints("\x1b[1A\x1b[0JBuilt in 402ms\n", then=6).fixes) == 1

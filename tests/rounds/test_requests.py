@@ -94,6 +94,7 @@ def test_a_request_that_keeps_failing_is_one_attempt_until_a_save(server):
     ("start", "pause", "error"),
     [
         (STARTED, 0.01, TRACEBACK),
+        ("worker ready.\n", 2, TRACEBACK),
         ("starting\n", 6, TRACEBACK),
         ("starting\n", 1, "TypeError: a is b\n    at f ({root}/views.py:2:1)\n    at parse (node:_http_server:1:1)\n"),
     ],
@@ -125,9 +126,10 @@ def test_a_server_that_never_rests_is_read_all_the_same(server):
     assert len(server.fixes) == 1
 
 
-def test_a_server_with_no_reloader_learns_across_its_restart(sandbox):
+@pytest.mark.parametrize("start", [STARTED, "- Local: http://localhost:3000\n"])
+def test_a_server_with_no_reloader_learns_across_its_restart(sandbox, start):
     project = sandbox.project(files={"views.py": VIEWS}, git=True)
-    Play(project).prints(STARTED, then=3).prints(TRACEBACK + logged("/cart", 500), then=3).ctrl_c().exits(-2)
+    Play(project).prints(start, then=3).prints(TRACEBACK + logged("/cart", 500), then=3).ctrl_c().exits(-2)
     project.write(MEND)
     assert len(Play(project).prints(STARTED, then=9).prints(logged("/cart", 200), then=1).fixes) == 1
 
@@ -175,3 +177,10 @@ def test_flasks_heading_is_not_taken_for_webpacks(server):
         f"[2026-03-01 09:30:00,146] ERROR in app: Exception on /cart [GET]\n{TRACEBACK}{logged('/cart', 500)}", 3
     )
     assert server.cycles[0].latest.errors[0].code == "NameError"
+
+
+def test_epl_last_keeps_to_the_error_that_stands(sandbox):
+    scenario = transcript("uvicorn-request-unmended")
+    project = sandbox.project(files=scenario["files"], git=True)
+    played(project, scenario)
+    assert "NameError" in project.epl("last").stdout

@@ -80,7 +80,6 @@ def test_an_error_that_comes_back_after_its_mend_is_news(taught, failing):
         f"status\n\x1b[H{NAME_ERROR}",
         f"\x1b7status\n\x1b8{NAME_ERROR}",
         f"\x1b[1;20r{NAME_ERROR}",
-        f"\x1b[?25l{NAME_ERROR}status\n",
         f"{NAME_ERROR}\x1b[?2026h",
         f"{NAME_ERROR}\x1b[3",
     ],
@@ -113,10 +112,9 @@ def test_advice_is_dropped_when_the_next_round_begins_first(taught, project):
     assert play.said == ""
 
 
-def test_after_jests_open_line_it_starts_a_line_and_leaves_one_to_erase(taught, project):
+def test_after_jests_open_line_it_starts_a_line(taught, project):
     play = Play(project).prints(f"{NAME_ERROR}\nWatch Usage: Press w to show more.", then=1)
     assert play.said.startswith("\n")
-    assert play.said.endswith("apply\n\n")
 
 
 def test_quiet_learns_and_prints_nothing(taught, project):

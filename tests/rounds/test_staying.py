@@ -185,3 +185,20 @@ def test_a_bad_expression_is_named(sandbox, keys, problem):
     sandbox.configure(f"[[formats]]\n{keys}\n")
     done = sandbox.epl("doctor")
     assert problem in " ".join((done.stdout + done.stderr).split())
+
+
+def test_an_error_that_was_held_is_stored_with_its_line_as_it_was(project):
+    play = Play(project).prints(NAME_ERROR, then=3).round(MEND, "Restarting\nok\n")
+    assert play.fixes[0].error.source == "print(json.dumps(orders))"
+
+
+def test_ctrl_c_after_a_doubtful_answer_leaves_the_cycle_for_the_next_run(project):
+    play = Play(project).prints(NAME_ERROR, then=3).round(MEND, "ok\n", then=0.5).ctrl_c().exits(0)
+    assert (play.fixes, len(play.cycles)) == ([], 1)
+
+
+def test_a_new_file_that_comes_late_in_a_round_is_the_tools_though_the_error_has_its_name(project):
+    failure = "app.py:2:1: error: unknown tag in index\n"
+    play = Play(project).prints(WATCHING + failure, then=3).round(MEND, "app.py changed\nfiles: one\n", then=0.9)
+    play.writes({"site/index.html": "a"}).prints("done\n", then=5)
+    assert [fix.files for fix in play.fixes] == [("app.py",)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from epl_run.observers.rounds.handing import Handing
 from epl_run.pipeline.records import Observation
 from epl_run.rounds.cutting import Cutter
+from epl_run.rounds.evidence import Showing
 from epl_run.rounds.records import Piece, Round
 from epl_run.rounds.speaking import Speaker, Words
 from epl_run.rounds.verdicts import Failure
@@ -21,6 +22,7 @@ REPEAT_SECONDS = 30
 class Held(NamedTuple):
     round: Round
     failure: Failure
+    showing: Showing
     observation: Observation
 
 
@@ -43,19 +45,19 @@ class Failures:
         files = self._cutter.files_at(failure.at, piece.round)
         if files is None:
             return
-        saved_since = {save.path for save in self._cutter.saves.between(failure.at, piece.at)}
         showing = self._handing.showing(piece.round, failure.facts, files, failure.lines)
-        showing = showing._replace(texts_before_saves={path: files.text_of(path) for path in saved_since})
         observation = self._handing.observation(showing, failure.at, status=1, lines=failure.lines)
-        # A fix cannot be checked against files that have changed since.
-        is_quiet = observation.quiet or bool(saved_since)
-        self.held.append(Held(piece.round, failure, observation._replace(seconds=failure.seconds, quiet=is_quiet)))
+        self.held.append(Held(piece.round, failure, showing, observation._replace(seconds=failure.seconds)))
 
     def hand_on_held(self, now: float) -> None:
         while self.held:
-            round, failure, observation = self.held.popleft()
-            if self.held or round is not self._cutter.round:
-                observation = observation._replace(quiet=True)
+            round, failure, showing, observation = self.held.popleft()
+            saves = self._cutter.saves
+            changed = [path for path in _files_of(failure) if saves.was_written_after(path, failure.at)]
+            showing = showing._replace(texts_before_saves={path: showing.files.text_of(path) for path in changed})
+            # A fix cannot be checked against files that have changed since.
+            is_over = bool(self.held or changed) or round is not self._cutter.round
+            observation = observation._replace(round=showing, quiet=observation.quiet or is_over)
             if words := self._words_for(failure, observation, now):
                 self._speaker.say(words)
 
@@ -76,3 +78,7 @@ class Failures:
         if len(self._handed) > MAX_REMEMBERED:
             del self._handed[next(iter(self._handed))]
         return words
+
+
+def _files_of(failure: Failure) -> set[str]:
+    return {error.file for error in failure.errors if error.file}

@@ -67,6 +67,8 @@ class Follower:
 
     def interrupt(self, now: float) -> None:
         self._judge_the_rest(now)
+        if self._staying.may_have_answered:  # too little to learn from, but the next run can
+            self._failures.hand_on_held(now)
         self._interrupted_at = now
         self.speaker.drop_waiting()
 

@@ -89,7 +89,11 @@ class Passes:
         if files is None or not round.is_whole or len(lines) > MAX_LINES:
             return None
         showing = self._handing.showing(round, RoundFacts(), files, lines)
-        showing = showing._replace(all_clear_from=all_clear_from, seconds_printing=last_output - round.began)
+        showing = showing._replace(
+            all_clear_from=all_clear_from,
+            still_failing_in=verdicts.still_failing_in(self._cutter.watchers.at_work, lines),
+            seconds_printing=last_output - round.began,
+        )
         return Clear(round, lines, showing, self._handing.observation(showing, round.began, status=0, lines=lines))
 
     @property

@@ -75,7 +75,7 @@ def _follow(relay: Relay, follower: Follower, received: list[Message] | None) ->
         if received is None:
             follower.wake(time.time())
             if text := follower.speaker.text_to_print(time.time()):
-                relay.send(messages.SPEAK, _encoded(text), output_bytes)
+                relay.send(messages.SPEAK, _encoded(text), _encoded(follower.speaker.eraser_of(text)), output_bytes)
             gc.collect()  # a look at the files is large, and refers to itself
         for message in received or []:
             match message:
@@ -86,6 +86,8 @@ def _follow(relay: Relay, follower: Follower, received: list[Message] | None) ->
                     follower.cutter.miss_output()
                 case (messages.SPOKEN,):
                     follower.speaker.note_spoken()
+                case (messages.ERASED,):
+                    follower.speaker.note_erased()
                 case (messages.INTERRUPTED, at):
                     follower.interrupt(at)
                 case (messages.ENDED, at, status):

@@ -1,4 +1,4 @@
-"""mocha --watch. It hides the cursor throughout, though it redraws nothing."""
+"""mocha --watch."""
 
 from epl_run.rounds.watcher import Watcher
 
