@@ -172,7 +172,8 @@ def _came_from_outside(piece: Piece, text: str, error: Error) -> bool:
         return False
     is_of_the_code = error.category in _FOUND_BY_READING_CODE or re.search(_BUILD_FAILED, text)
     if piece.stretch.failed_while_serving:
-        return not is_of_the_code or bool(piece.stretch.requests or error.stack)
+        has_a_stack = any(place.line for place in error.stack)
+        return not is_of_the_code or has_a_stack or bool(piece.stretch.requests)
     return not is_of_the_code and piece.stretch.silence_before > LATE_SECONDS
 
 
