@@ -55,11 +55,21 @@ function __epl_preexec {
     return 0
 }
 
-# Tell whether a line needs a closer look. One command does not, if it has a plain name that is not listed.
+# Tell whether a line needs a closer look. Plain commands, joined by `|`, `&&` or `||`, do not if none is listed.
 function __epl_may_matter {
     builtin emulate -L zsh
+    local command
+    [[ $1 != *[\;$'\n']* ]] || return 0
+    [[ $1 != *[\&\|]* || $#1 -lt 300 ]] || return 0
+    for command in ${(s:|:)${1//\&/|}}; do
+        __epl_command_may_matter "${command# }" && return 0
+    done
+    return 1
+}
+
+function __epl_command_may_matter {
     local name=${1%% *} rest=${1#* }
-    [[ $1 != *[\;\&\|$'\n']* && $name != *[^A-Za-z-]* && -z ${functions[$name]+set} ]] || return 0
+    [[ $name != (|*[^A-Za-z-]*) && -z ${functions[$name]+set} ]] || return 0
     __epl_read_configs
     if [[ $name == git && $rest == [a-z]* && $__epl_chosen$__epl_configured != *' git '* ]]; then
         [[ " $__epl_git_wrapped " == *" ${rest%% *} "* ]]

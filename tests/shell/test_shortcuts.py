@@ -57,7 +57,15 @@ def test_a_config_that_is_written_between_two_lines_counts(project, start):
 
 def test_a_command_that_only_looks_hides_none_after_it(start):
     shell = start()
-    for line in ("true; cmake", "true && cmake", "true | cmake", "git status >/dev/null; cmake", "git  push"):
+    for line in (
+        "true; cmake",
+        "true && cmake",
+        "true | cmake",
+        "false || cmake",
+        "true | cat && cmake",
+        "git status >/dev/null; cmake",
+        "git  push",
+    ):
         assert shell.enter(line) == "recorded", line
 
 
