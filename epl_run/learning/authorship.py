@@ -60,7 +60,7 @@ class Authorship:
         """Return whether the command wrote the file."""
         if change.path in self._named_files:
             return False
-        if any(run.round and change.path in run.round.outputs for run in self._runs[-2:]):
+        if change.path in self._outputs_of_rounds:
             was_missing = any(missing_in(error) for run in self._runs for error in run.errors)
             return not (change.before is None and was_missing and self._was_missed(change.path))
         changed_during_a_run = self.runs_that_wrote(change.path) > 0
@@ -111,6 +111,11 @@ class Authorship:
         """Return whether an error has the file's name, less its extension, among its words."""
         name, _, _ = os.path.basename(path).partition(".")
         return name in self._words_of_errors
+
+    @cached_property
+    def _outputs_of_rounds(self) -> tuple[str, ...]:
+        """The latest round knows best, since a file that was taken for output may have been saved by hand since."""
+        return next((run.round.outputs for run in reversed(self._runs) if run.round), ())
 
     @cached_property
     def _writes_during_runs(self) -> Counter[str]:

@@ -217,12 +217,16 @@ class Cutter:
             return False
         if kind is Kind.ANSWER or wording.without_times(line) == self.round.first_line:
             return True
-        is_under_way = not self.round.has_result and self._now - self.round.began < LONGEST_UNDER_WAY
         is_chatter = self.round.has_served and kind is Kind.OTHER and not self._was_wiped
-        if is_under_way or is_chatter:
+        if self._is_under_way() or is_chatter:
             return False
         has_paused = self._now - self._last_line_at >= PAUSE_SECONDS
         return has_paused or self._was_wiped or self.stretch is None or self.stretch.is_closed
+
+    def _is_under_way(self) -> bool:
+        """A tool that starts well may print no result at all, so the first round never counts as under way."""
+        round = self.round
+        return not round.has_result and not round.is_first and self._now - round.began < LONGEST_UNDER_WAY
 
     def _begin_round(self, line: str, kind: Kind, announcer: Watcher | None) -> None:
         earlier = self.round
@@ -233,10 +237,11 @@ class Cutter:
         else:  # it had only begun, as when nodemon says "restarting" and then "starting"
             self.screen.cut_above_cursor()
             self.stretch = None
-            new = Round(self._now, self.saves.latest, earlier.saves + saves, is_first=earlier.is_first)
+            new = Round(self._now, self.saves.latest, earlier.saves + saves, is_first=earlier.is_first and not saves)
             new.answer = earlier.answer
         new.announcer = announcer
-        if saves and not new.is_first:
+        if saves:
+            self._is_starting = False
             new.answer = max(new.answer, self._answer_of(line, kind, saves, earlier, is_announced=bool(announcer)))
         self.round = new
         self._on_round(new)

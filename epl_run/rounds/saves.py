@@ -22,6 +22,7 @@ MAX_FILES_REMEMBERED = 2000
 ONE_SAVE_SECONDS = 0.05
 # A tool writes its files within this time of printing about them.
 BESIDE_OUTPUT_SECONDS = 0.5
+_AN_INSTANT = 0.0001
 
 # The endings of compiled files, with those of the sources that they lie beside.
 _COMPILED_FROM = {
@@ -126,7 +127,9 @@ class Saves:
         old = earlier.files.snapshot.entries
         changed = [path for path in new if path not in old or old[path].metadata != new[path].metadata]
         existing = earlier.files.existing_among(changed)
-        writes = [Write(self._time_of(path, earlier.at), path, is_new=path not in existing) for path in changed]
+        # A write in the midst of the earlier look, which that missed, counts as coming just after it.
+        times = {path: max(self._time_of(path, earlier.at), earlier.at + _AN_INSTANT) for path in changed}
+        writes = [Write(at, path, is_new=path not in existing) for path, at in times.items()]
         # git now holds these. They may only have been committed, or have been taken back or checked out.
         checked_out = git.changed_between(self.project.root, earlier.files.head, look.files.head)[:MAX_SAVES_KEPT]
         return writes + self._writes_since(earlier.at, {*old, *checked_out} - new.keys())
@@ -149,18 +152,22 @@ class Saves:
         is_source = languages.of_file(path) is not None or kinds.is_config(path)
         if not is_source and any(abs(write.at - at) < BESIDE_OUTPUT_SECONDS for at in activity.requests):
             return True
-        is_old_source = is_source and not write.is_new
         if not self._came_in_a_round(write, activity):
-            if len(self._saved_at_rest) < MAX_FILES_REMEMBERED:
-                self._saved_at_rest.add(path)
+            self._note_save_at_rest(path, activity)
             return False
         if path in self._saved_at_rest:
             return False
-        if activity.is_starting or not is_old_source or path in self.outputs:
+        if activity.is_starting or write.is_new or not is_source or path in self.outputs:
             return True
         # A person may save in the midst of a round, but not the same file round after round.
         self._times_written_in_rounds[path] += 1
         return self._times_written_in_rounds[path] > 1
+
+    def _note_save_at_rest(self, path: str, activity: Activity) -> None:
+        if activity.is_starting:  # some tools write their files before their first line
+            self._times_written_in_rounds[path] += 1
+        elif len(self._saved_at_rest) < MAX_FILES_REMEMBERED:
+            self._saved_at_rest.add(path)
 
     def _came_in_a_round(self, write: Write, activity: Activity) -> bool:
         if write.at <= activity.last_output:

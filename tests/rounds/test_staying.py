@@ -202,3 +202,26 @@ def test_a_new_file_that_comes_late_in_a_round_is_the_tools_though_the_error_has
     play = Play(project).prints(WATCHING + failure, then=3).round(MEND, "app.py changed\nfiles: one\n", then=0.9)
     play.writes({"site/index.html": "a"}).prints("done\n", then=5)
     assert [fix.files for fix in play.fixes] == [("app.py",)]
+
+
+@pytest.mark.parametrize("start", [WATCHING, f"{WATCHING}starting...\n"])
+def test_the_first_error_after_a_start_with_no_result_is_about_the_files_as_saved(sandbox, start):
+    play = Play(sandbox.project(files={"app.py": "print(1)\n"}, git=True)).prints(start, then=3)
+    play.round({"app.py": BROKEN}, NAME_ERROR).round(MEND, "ok\n")
+    assert [fix.summary for fix in play.fixes] == ["Add an import of json to app.py"]
+
+
+def test_a_file_that_was_saved_during_the_start_can_still_be_the_fix(project):
+    play = Play(project).prints(WATCHING, then=0.1).writes({"other.py": "size = 2\n"}, then=0)
+    play.prints("loading\n", then=0.05).prints("ERROR: the size is wrong\n", then=3)
+    assert [fix.files for fix in play.round({"other.py": "size = 3\n"}, "Restarting\nok\n").fixes] == [("other.py",)]
+
+
+def test_a_save_that_a_look_just_missed_is_not_taken_to_be_in_it(project):
+    saves = Play(project).follower.cutter.saves
+    missed_in = saves.latest
+    project.write(MEND)
+    saves.clock.written[str(project / "app.py")] = missed_in.at - 0.001
+    saves.clock.time += 1
+    saves.look()
+    assert saves.files_at(saves.clock.time, missed_in).text_of("app.py") == MENDED.encode()
