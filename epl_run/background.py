@@ -1,12 +1,14 @@
-"""The detached process: housekeeping, and the monitor if it is given a project.
+"""The detached process: the monitor, the copies after a pass, or housekeeping.
 
-Each of the two jobs imports its own modules, so that neither process loads the other's.
+Each job imports its own modules, so that no process loads another's.
 """
 
 import os
 import sys
 from contextlib import suppress
 
+from epl_run.pipeline.detached import KEEP_PASSES
+from epl_run.problems import Problem
 from epl_run.project import Project
 from epl_run.system import places
 from epl_run.views import crash
@@ -14,10 +16,21 @@ from epl_run.views import crash
 
 def main(arguments: list[str]) -> None:
     os.chdir("/")  # so as to keep no folder in use
-    if arguments:
-        _monitor(root=arguments[0])
-    else:
+    if not arguments:
         _do_housekeeping()
+    elif arguments[0] == KEEP_PASSES:
+        _keep_passes(root=arguments[1])
+    else:
+        _monitor(root=arguments[0])
+
+
+def _keep_passes(root: str) -> None:
+    os.nice(5)
+    from epl_run.causes import keeping
+
+    with suppress(Problem):  # another process is busy with them
+        keeping.catch_up(Project(root))
+        keeping.tidy_up()
 
 
 def _monitor(root: str) -> None:
@@ -35,6 +48,7 @@ def _start_housekeeping() -> None:
 
 def _do_housekeeping() -> None:
     from epl_run import config
+    from epl_run.causes import keeping
     from epl_run.store import cycles, history, pruning
     from epl_run.store.opening import open_store
 
@@ -43,6 +57,7 @@ def _do_housekeeping() -> None:
     stale_ids = pruning.stale_ids(store, config.load().max_patterns)
     pruning.archive(store, stale_ids)
     history.catch_up()
+    keeping.tidy_up()
 
 
 def _log_crash(error: Exception) -> None:

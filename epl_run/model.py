@@ -12,7 +12,7 @@ Confidence = Literal["highest", "high", "medium", "low"]
 # What the wording of two errors says of their causes.
 Kinship = Literal["same", "other names", "similar", "other cause"]
 Voice = Literal["fix", "hint"]
-Source = Literal["learned", "typed", "imported", "project"]
+Source = Literal["learned", "typed", "imported", "project", "repository"]
 # "arguments" is a changed command line, and "history" a pull, rebase or reset.
 FixKind = Literal["change", "arguments", "history"]
 # A count for each machine, so that two stores merge without counting anything twice.
@@ -156,6 +156,10 @@ class Pattern(NamedTuple):
         return fix.error or Error(self.error_raw_example or self.error_normalized)
 
     def fix_id(self, fix: Fix) -> str:
+        if fix.source == "repository" and self.id.startswith(
+            "git-"
+        ):  # a commit stands for both the pattern and its one fix
+            return self.id
         return f"{self.id}.{fix.number}"
 
     def with_fix(self, fix: Fix) -> "Pattern":
@@ -243,6 +247,19 @@ class RoundFacts(NamedTuple):
     outputs: tuple[str, ...] = ()  # the files that the command has been seen to write
 
 
+class Program(NamedTuple):
+    path: str  # where it was found on PATH
+    real_path: str
+    stamp: str  # changes when the file is replaced
+
+
+class Setup(NamedTuple):
+    """The interpreters and compilers that a run could reach."""
+
+    programs: dict[str, Program]
+    managers: dict[str, str]  # the variables that name a virtualenv or a version, with their values
+
+
 class Run(NamedTuple):
     """One run of a command, or one round of a command that keeps running. It is masked, with what was read from it."""
 
@@ -259,6 +276,8 @@ class Run(NamedTuple):
     told: tuple[Told, ...] = ()
     landmarks: tuple[Landmark, ...] = ()
     round: RoundFacts | None = None
+    setup: Setup | None = None  # of a failure that has a pass to be compared with
+    precedent: Pattern | None = None  # a fix that was found for it in git's history
 
     @property
     def request(self) -> str:

@@ -60,10 +60,11 @@ class Sandbox:
         self.terminals = []
         self.configure("")
 
-    def configure(self, text, monitor=False):
-        """The monitor is off unless a test is about it: starting one costs more than most tests do."""
+    def configure(self, text, monitor=False, passes=False):
+        """Each background process is off unless a test is about it: starting one costs more than most tests do."""
+        switches = f"monitor = {str(monitor).lower()}\nremember_passes = {str(passes).lower()}\n"
         self.store.mkdir(mode=0o700, exist_ok=True)
-        (self.store / "config.toml").write_text(f"monitor = {str(monitor).lower()}\n{text}")
+        (self.store / "config.toml").write_text(switches + text)
         (self.store / "config.toml").chmod(0o600)
 
     def project(self, name="shop", files=None, git=False):

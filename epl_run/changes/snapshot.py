@@ -209,6 +209,10 @@ class Snapshots:
             if re.fullmatch(_SNAPSHOT_FILE, name) and f"{self.folder}/{name}" not in needed:
                 files.remove(f"{self.folder}/{name}")
 
+    def has_packs_of(self, snapshot: Snapshot) -> bool:
+        packs = {entry.pack for entry in snapshot.entries.values() if entry.pack}
+        return all(os.path.exists(self._pack_path(pack)) for pack in packs)
+
     def borrow(self, folder: str, name: str) -> Snapshot:
         """Load a snapshot from another folder, so that its files can be read here."""
         snapshot = Snapshots(self.project, folder, self.ignore).load(name)

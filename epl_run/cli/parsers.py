@@ -16,6 +16,7 @@ COMMANDS = {
     "list": "list the stored patterns",
     "show": "show a pattern with its diffs",
     "last": "show this project's latest run, its errors and their matches",
+    "why": "show what has changed since the failing command last passed",
     "status": "show open cycles, and the files changed so far",
     "search": "find the fixes for pasted or piped error text",
     "save": "close the open cycle now, or store a fix typed by hand",

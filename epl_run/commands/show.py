@@ -7,9 +7,11 @@ examples:
 
 import argparse
 
+from epl_run.model import Pattern
 from epl_run.options.flags import add_json
 from epl_run.project import Project
 from epl_run.recall import commits
+from epl_run.store import last_failure
 from epl_run.store.opening import open_store, store_of
 from epl_run.views import as_json
 
@@ -22,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     store = store_of(options.id, Project.here(), open_store())
-    pattern, named_fix = store.resolve(options.id)
+    pattern, named_fix = _from_history(options.id) or store.resolve(options.id)
     shown = (named_fix,) if named_fix else pattern.fixes
     pattern = pattern._replace(fixes=tuple(commits.with_subject(store, pattern, fix) for fix in shown))
     if options.json:
@@ -31,3 +33,11 @@ def execute(options: argparse.Namespace) -> None:
         from epl_run.views.patterns import show_pattern
 
         show_pattern(pattern, full=options.full)
+
+
+def _from_history(reference: str) -> tuple[Pattern, None] | None:
+    """A commit's fix is known for as long as its failure is the latest."""
+    failed = last_failure.load(Project.here())
+    if failed and failed.precedent and failed.precedent.id == reference:
+        return failed.precedent, None
+    return None

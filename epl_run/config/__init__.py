@@ -22,6 +22,7 @@ class Config:
         self.ignore_files: list[str] = []
         self.wrap: list[str] = []  # the shell hook reads this one for itself
         self.monitor = True
+        self.remember_passes = True
         self.max_patterns = 200
         self.formats: list[dict[str, str]] = []
 

@@ -42,6 +42,7 @@ KEYS = {
     "ignore_files": Key(list[str], "Files that are never part of a fix, in .gitignore syntax.", for_projects=True),
     "wrap": Key(list[str], "More programs for the shell hook to wrap.", for_projects=True),
     "monitor": Key(bool, "Whether a background monitor journals edits while a cycle is open."),
+    "remember_passes": Key(bool, "Whether each command's last pass is kept, with copies, for `epl why`."),
     "max_patterns": Key(int, "Past this many patterns, stale ones are archived."),
     "formats": Key(list[Format], "Your own error formats: regular expressions with named groups.", for_projects=True),
 }

@@ -29,8 +29,10 @@ class Entry:
         self.at = row.at
         self.root = row.root
         self.facts: Json = row.facts
+        if "proven_cause" in row.facts:
+            self.facts = row.facts | {"root_cause": row.facts["proven_cause"]}
         if "corrections" in row.facts:
-            self.facts = row.facts | row.facts["corrections"]
+            self.facts = self.facts | row.facts["corrections"]
         # These two depend on earlier cycles, so they are filled in once all have been read.
         self.seen_before = False
         self.expected_seconds: float | None = None

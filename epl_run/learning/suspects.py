@@ -54,7 +54,7 @@ def choose(clues: Clues, edits: list[Edit], earlier: Collection[Edit]) -> list[E
         return edits
 
     view = Viewpoint(clues.error, clues.project, edits)
-    suspects = _best_first([_weigh(group, clues, view) for group in groups_of(_loaded(edits, view, earlier))])
+    suspects = _best_first([weigh(group, clues, view) for group in groups_of(_loaded(edits, view, earlier))])
     recent = [suspect for suspect in suspects if any(edit not in earlier for edit in suspect.edits)]
     chosen = _beyond_doubt(recent or suspects, suspects)
     chosen.sort(key=lambda suspect: not suspect.is_code_under_test)
@@ -69,7 +69,7 @@ def without_the_unreached(clues: Clues, edits: list[Edit]) -> list[Edit]:
     view = Viewpoint(clues.error, clues.project, edits)
     if not any(view.surely_runs(edit) for edit in edits):
         return edits
-    suspects = [_weigh(group, clues, view) for group in groups_of(edits)]
+    suspects = [weigh(group, clues, view) for group in groups_of(edits)]
     return _edits_of([suspect for suspect in _best_first(suspects) if not suspect.is_out_of_the_way])
 
 
@@ -133,7 +133,7 @@ def _is_a_small_blind_tie(tied: list[Suspect]) -> bool:
     return size <= MAX_SMALL_MIXTURE and not any(suspect.is_reached for suspect in tied)
 
 
-def _weigh(group: list[Edit], clues: Clues, view: Viewpoint) -> Suspect:
+def weigh(group: list[Edit], clues: Clues, view: Viewpoint) -> Suspect:
     distance = min(view.distance_to(edit) for edit in group)
     # A test of a whole program runs much else besides what it calls.
     is_surely_run = view.runs_little and any(view.surely_runs(edit) for edit in group)

@@ -159,6 +159,7 @@ class Recorder:
             started=self.started,
             seconds=time.monotonic() - self.began,
             started_ns=self.started_ns,
+            ended_ns=clock.file_time_ns(),
             interrupted=interrupted,
             expect_failure=self.options.expect_failure,
             estimate=self.options.estimate,

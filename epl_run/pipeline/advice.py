@@ -6,9 +6,11 @@ from epl_run.learning import feedback
 from epl_run.model import Error, Run, Suggestion, Told, total
 from epl_run.pipeline.news import Advice
 from epl_run.project import Project
+from epl_run.recall import precedents
 from epl_run.recall.ranking import suggest
 from epl_run.recall.sameness import edit_keys
 from epl_run.recall.undone import undone_in
+from epl_run.recall.voices import Checker
 from epl_run.records import diffs
 from epl_run.signatures.signature import signature
 from epl_run.store import cycles, last_failure
@@ -20,6 +22,8 @@ from epl_run.store.project_ids import Clones
 def advice_for(store: PatternStore, project: Project, run: Run, cycle: Cycle | None, output: Sequence[str]) -> Advice:
     """`output` has the lines that the command printed."""
     suggestions = suggest(store, run.errors, project, run.command, project.folder_of(run.cwd), output=output)
+    if not any(suggestion.shown == "fix" or suggestion.is_tools_own for suggestion in suggestions):
+        suggestions = _from_history(project, run) or suggestions
     advice = Advice(
         project.root,
         suggestions=[suggestion for suggestion in suggestions if suggestion.shown],
@@ -29,10 +33,15 @@ def advice_for(store: PatternStore, project: Project, run: Run, cycle: Cycle | N
         return advice._replace(is_reminder=True)
     if advice.fixes and _was_learned_here(advice.fixes[0], project):
         advice = advice._replace(undone_in=undone_in(project, advice.fixes[0].fix))
-    if not _is_repeat(run.errors[0], cycle):
+    if not is_repeat(run.errors[0], cycle):
         known = store.patterns_for(run.errors[0], run.command)
         advice = advice._replace(times_went_away=sum(total(pattern.went_away) for pattern in known))
     return advice
+
+
+def _from_history(project: Project, run: Run) -> list[Suggestion]:
+    found = precedents.search(Checker(project, project.folder_of(run.cwd)), run.errors[0], precedents.IN_A_RUN)
+    return [found] if found else []
 
 
 def remember_shown(project: Project, run: Run, advice: Advice | None, cycle: Cycle | None) -> None:
@@ -62,6 +71,7 @@ def _with_what_was_told(project: Project, run: Run, advice: Advice) -> Run:
     from epl_run.recall import landmarks
 
     return run._replace(
+        precedent=next((each.pattern for each in suggestions if each.fix.source == "repository"), None),
         shown=tuple(fix.fix_id for fix in advice.fixes),
         told=tuple(_told(project, run, suggestion) for suggestion in suggestions),
         landmarks=landmarks.of_stacks(project, [suggestion.error for suggestion in suggestions]),
@@ -86,15 +96,15 @@ def _told(project: Project, run: Run, suggestion: Suggestion) -> Told:
 def _was_shown_before(best: Suggestion, cycle: Cycle | None) -> bool:
     if cycle is None:
         return False
-    return best.fix_id in cycle.shown and _is_repeat(best.error, cycle)
+    return best.fix_id in cycle.shown and is_repeat(best.error, cycle)
 
 
 def _was_learned_here(best: Suggestion, project: Project) -> bool:
     """Return whether the fix was learned in this project, for this very name."""
-    return Clones(project).learned(best.fix) and not best.learned_for
+    return best.fix.source != "repository" and Clones(project).learned(best.fix) and not best.learned_for
 
 
-def _is_repeat(error: Error, cycle: Cycle | None) -> bool:
+def is_repeat(error: Error, cycle: Cycle | None) -> bool:
     """Return whether an earlier attempt of the cycle had this error."""
     if cycle is None:
         return False

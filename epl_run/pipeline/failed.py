@@ -8,8 +8,8 @@ from epl_run.diagnostics.reading import Reading
 from epl_run.diagnostics.routine import is_routine
 from epl_run.learning import failing
 from epl_run.model import Error, Run
-from epl_run.pipeline import detached
-from epl_run.pipeline.advice import advice_for, remember_shown
+from epl_run.pipeline import detached, explaining
+from epl_run.pipeline.advice import advice_for, is_repeat, remember_shown
 from epl_run.pipeline.records import Observation, Report
 from epl_run.pipeline.runs import run_of
 from epl_run.pipeline.subject import Subject
@@ -65,9 +65,17 @@ def after_failure(subject: Subject, observation: Observation, reading: Reading) 
             store.check_format()
             cycle = failing.count_known_errors(store, cycle)
 
+    passed = None
+    with _errors_added_to(troubles):
+        if passed := explaining.pass_before(project, run, subject.config):
+            run = explaining.with_setup(project, run)
+
     advice = None
     if not observation.quiet:
         advice = advice_for(store, project, run, cycle, reading.log.lines)
+    if advice and passed and cycle and not advice.fixes and not is_repeat(errors[0], cycle):
+        with _errors_added_to(troubles):
+            advice = advice._replace(cause=explaining.cause_of(project, run, passed, cycle, subject.config))
 
     with _errors_added_to(troubles):
         remember_shown(project, run, advice, cycle)

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from epl_run.store.kb.antipattern import Antipattern
 
 
+class Cause(NamedTuple):
+    passed_at: float
+    change: str  # such as "DATABASE_URL is no longer set"
+
+
 class Advice(NamedTuple):
     """What is known about the errors of a failed run."""
 
@@ -20,6 +25,7 @@ class Advice(NamedTuple):
     is_reminder: bool = False  # whether this cycle has shown the best one already
     undone_in: str | None = None  # a file that reads again as it did before the best fix
     times_went_away: int = 0  # how often the first error has gone with no change
+    cause: Cause | None = None  # what has changed since the command last passed, besides what was typed
 
     @property
     def fixes(self) -> list[Suggestion]:

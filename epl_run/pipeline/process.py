@@ -9,6 +9,7 @@ import os
 import signal
 
 from epl_run.kb import gate
+from epl_run.pipeline import detached, remembering
 from epl_run.pipeline.records import Observation, Report
 from epl_run.pipeline.subject import Subject
 from epl_run.store import cycle_names, guardrail_state, hook_scripts, spool
@@ -40,6 +41,7 @@ def process(observation: Observation) -> Report:
 def _process(observation: Observation) -> Report:
     subject = observation.subject or Subject(observation.argv, observation.cwd)
     if subject.is_ignored:
+        remembering.drop_passes(subject.project)
         return Report()
     if observation.had_rounds:
         return Report(not_counted_because="its rounds have been counted")
@@ -82,6 +84,8 @@ def _with_bookkeeping(subject: Subject, observation: Observation, report: Report
     """Take the steps that follow any run. Neither a fault nor Ctrl-C here may cost the advice in the report."""
     try:
         _add_to_history(subject, observation, report)
+        if _outcome(observation, report) == "pass":
+            remembering.note_pass(subject, observation, _command_to_keep(subject))
         report = _with_guardrails_settled(subject, observation, report)
         report = _with_antipatterns(subject, observation, report, reading)
         _tidy_up()
@@ -143,12 +147,16 @@ def _add_to_history(subject: Subject, observation: Observation, report: Report) 
         seconds=round(observation.seconds, 3),
         root=subject.project.root,
         cwd=observation.cwd,
-        command=[word[:MAX_WORD_LENGTH] for word in subject.command[:MAX_WORDS]],
+        command=_command_to_keep(subject),
         key=subject.invocation.key[: spool.MAX_KEY_LENGTH],
         exit=shell_status(observation.status),
         outcome=_outcome(observation, report),
         cycle=report.cycle_id,
     )
+
+
+def _command_to_keep(subject: Subject) -> list[str]:
+    return [word[:MAX_WORD_LENGTH] for word in subject.command[:MAX_WORDS]]
 
 
 def _outcome(observation: Observation, report: Report) -> str:
@@ -195,6 +203,4 @@ def _concerns_the_knowledge_base(subject: Subject, observation: Observation, rea
 def _tidy_up() -> None:
     hook_scripts.refresh_copies()
     if spool.is_full():
-        from epl_run.pipeline import detached
-
         detached.start_housekeeping()

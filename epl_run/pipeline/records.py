@@ -52,6 +52,7 @@ class Observation(NamedTuple):
     started: float  # in seconds since 1970
     seconds: float = 0
     started_ns: int = 0  # by the clock that stamps files
+    ended_ns: int = 0
     interrupted: bool = False
     expect_failure: bool = False
     estimate: float | None = None  # the seconds that the person expects the fix to take

@@ -3,6 +3,7 @@
 from epl_run.model import Fix, Pattern, Suggestion
 from epl_run.problems import Problem
 from epl_run.project import Project
+from epl_run.recall.precedents.found import as_suggestion
 from epl_run.recall.revisiting import Failure
 from epl_run.store.opening import store_of
 from epl_run.store.patterns import PatternStore, fix_named
@@ -32,6 +33,10 @@ def first_shown(failure: Failure) -> Suggestion:
 
 def named(failure: Failure, reference: str) -> Suggestion:
     """Return the suggestion for a pattern's or a fix's id, whether or not it matches an error of the run."""
+    precedent = failure.run.precedent
+    if precedent and reference == precedent.id:
+        listed = [suggestion for suggestion in failure.suggestions if suggestion.fix_id == reference]
+        return next(iter(listed), as_suggestion(precedent, failure.errors[0]))
     unmatched = named_alone(failure.store, failure.project, reference)
     pattern = unmatched.pattern
     fix = fix_named(pattern, reference)

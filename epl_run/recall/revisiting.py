@@ -7,6 +7,7 @@ from epl_run.model import Error, Run, Suggestion, Told
 from epl_run.project import Project
 from epl_run.recall import digests, landmarks, voices
 from epl_run.recall.checking import Checked
+from epl_run.recall.precedents.found import as_suggestion
 from epl_run.recall.ranking import first_different, ranked_for, suggest
 from epl_run.recall.sameness import edit_keys, opaque_key
 from epl_run.store.patterns import PatternStore
@@ -34,6 +35,7 @@ class Failure:
     def suggestions(self) -> list[Suggestion]:
         """What the run told of, and then the other matches. None has a patch for code that has changed."""
         found = suggest(self.store, self.errors, self.project, self.run.command, self.checker.folder, with_silent=True)
+        found = sorted(found + self.checker.check_in_turn(self._precedents()), key=lambda each: not each.is_promised)
         told = self._still_told()
         others = []
         for suggestion in found:
@@ -46,7 +48,12 @@ class Failure:
         return first_different(others, after=told)
 
     def candidates(self, error: Error) -> list[Suggestion]:
-        return ranked_for(self.store, error, self.project, self.run.command)
+        stored = ranked_for(self.store, error, self.project, self.run.command)
+        return stored + [each for each in self._precedents() if each.error == error]
+
+    def _precedents(self) -> list[Suggestion]:
+        pattern = self.run.precedent
+        return [as_suggestion(pattern, self.errors[0])] if pattern and pattern.fixes and self.errors else []
 
     def plan(self, chosen: Suggestion, *, was_named: bool) -> Checked:
         """Check the suggestion again, from the start."""

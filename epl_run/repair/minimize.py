@@ -70,7 +70,7 @@ def prove(experiment: Experiment, max_runs: int, seconds: float, advance: Callab
     """Find the edits that are needed. A run may take `seconds`, and `advance` is told of each."""
     all_edits = experiment.candidates + experiment.always_applied
     with scratch_folder() as folder:
-        scratch = Scratch(experiment.project, folder, experiment.fix, all_edits, seconds)
+        scratch = Scratch(experiment.project, folder, experiment.fix.command, experiment.fix.folder, all_edits, seconds)
 
         def run_with(chosen: list[Edit]) -> bool:
             has_passed = scratch.passes(chosen + experiment.always_applied)

@@ -1,13 +1,13 @@
-"""A copy of a project, in which a fix's command runs with only some of the edits."""
+"""A copy of a project, in which a command runs with only some of the edits."""
 
 import os
 import shutil
+from collections.abc import Callable, Sequence
 
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
 from epl_run.changes.file_change import FileChange
 from epl_run.changes.listing import walk
-from epl_run.model import Fix
 from epl_run.problems import Problem
 from epl_run.project import Project, is_too_wide
 from epl_run.repair import rerun
@@ -24,21 +24,29 @@ _DROPPED_VARIABLES = ("OLDPWD", "CDPATH")
 
 
 class Scratch:
-    """The copy is made inside `folder`. `edits` are all that may be taken back."""
+    """The copy is made inside `folder`. The command runs in its `place`. `edits` are all that may be taken back."""
 
-    def __init__(self, project: Project, folder: ScratchFolder, fix: Fix, edits: list[Edit], seconds: float) -> None:
+    def __init__(
+        self,
+        project: Project,
+        folder: ScratchFolder,
+        command: Sequence[str],
+        place: str,
+        edits: list[Edit],
+        seconds: float,
+    ) -> None:
         if is_too_wide(project.root):
-            raise Problem("a home folder is not copied; minimize needs a project")
+            raise Problem("a home folder is not copied; this needs a project")
         self.real = project
         self.copy = Project(os.path.join(folder.path, project.name))
         self.changes = list(dict.fromkeys(edit.change for edit in edits))
         self.seconds = seconds
         self.session_notes = folder.session_notes
-        self.cwd = self.copy.path(fix.folder).rstrip("/")
+        self.cwd = self.copy.path(place).rstrip("/")
 
         # The command and the environment come first, as they show the spellings to look for in files.
         self.relocation = Relocation(self.real, self.copy)
-        self.command = [self.relocation.in_text(word) for word in fix.command]
+        self.command = [self.relocation.in_text(word) for word in command]
         self.environment = _environment_in_copy(self.relocation, self.cwd)
         _copy_tree(self.real, self.copy, self.relocation)
         _redirect_links(self.copy, self.relocation)
@@ -46,14 +54,16 @@ class Scratch:
         self.original_paths = _paths_in(self.copy)
 
     def passes(self, chosen: list[Edit]) -> bool:
-        """Run the command with these edits in place, and all others taken back."""
+        return self.run(chosen, _discard_output) == 0
+
+    def run(self, chosen: list[Edit], sink: Callable[[int, bytes], None]) -> int | None:
+        """Run the command with these edits in place, and all others taken back. Return None if it takes too long."""
         self._reset()
         for change in self.changes:
             edits_of_file = [edit for edit in chosen if edit.change is change]
             self._write(change, edits_of_file)
         with context.acting_in(self.cwd, self.environment):
-            status = rerun.run_hidden(self.command, self.cwd, _discard_output, self.seconds, self.session_notes)
-        return status == 0
+            return rerun.run_hidden(self.command, self.cwd, sink, self.seconds, self.session_notes)
 
     def _reset(self) -> None:
         """Drop what the last run made, and bring back what it changed."""
@@ -73,7 +83,7 @@ class Scratch:
             os.utime(self.copy.path(path))  # so that a build tool looks at it again
 
     def _write(self, change: FileChange, chosen: list[Edit]) -> None:
-        """Write one file as it was before the fix, but for the chosen edits."""
+        """Write one file as it was before its change, but for the chosen edits."""
         put(self.copy, change.old_path, None)
         put(self.copy, change.path, None)
 
@@ -131,7 +141,7 @@ def _copy_tree(real: Project, copy: Project, relocation: Relocation) -> None:
         nonlocal bytes_copied
         bytes_copied += os.path.getsize(source)
         if bytes_copied > MAX_COPY_BYTES:
-            raise Problem(f"the project is larger than the {MAX_COPY_BYTES // 10**9} GB that minimize will copy")
+            raise Problem(f"the project is larger than the {MAX_COPY_BYTES // 10**9} GB that epl will copy")
         _copy_file(source, target, relocation)
 
     def left_out(folder: str, names: list[str]) -> list[str]:

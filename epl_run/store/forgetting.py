@@ -17,6 +17,7 @@ from epl_run.store import (
     hand_copies,
     history_forgetting,
     last_failure,
+    last_passes,
     leftovers,
     setbacks,
     shared,
@@ -73,6 +74,7 @@ def remove_traces(patterns: Sequence[Pattern], single: Sequence[tuple[Pattern, F
     """Take their text out of every file but the patterns' own."""
     fixes = _all_fixes(patterns, single)
     _remove_copies_of_source(fixes)
+    last_passes.forget_all()  # the fix may have been made in any project
     setbacks.forget({fix.uid for fix in fixes})
     for fix in fixes:
         commit_searches.forget(fix)

@@ -21,7 +21,7 @@ _HARMLESS_FACTS = (
     "discarded",
 )
 # What the cycle of a forgotten fix loses.
-_FACTS_OF_THE_FIX = ("resolution", "tried", "commands", "command_folders", "removed")
+_FACTS_OF_THE_FIX = ("resolution", "tried", "commands", "command_folders", "removed", "root_cause", "proven_cause")
 _BLANK_RUNS = "UPDATE runs SET command = '[]', key = ''"
 
 

@@ -18,6 +18,7 @@ from epl_run.store import (
     guardrail_file,
     guardrail_state,
     history_scrubbing,
+    last_passes,
     remasking,
     shared,
     typed_commands,
@@ -68,6 +69,7 @@ def scrub(store: PatternStore, found: list[Holder]) -> None:
         holder.scrub()
     # These are made from what has just been scrubbed, or cannot be searched.
     shared.drop_indexes()
+    last_passes.forget_all()
     files.remove(guardrail_state.cache_path())
     for name in ("index.db", "history.db"):
         files.remove(places.state(name + database.SET_ASIDE))

@@ -16,7 +16,7 @@ def path() -> str:
 
 
 def add(kind: str, **fields: object) -> None:
-    line = _to_json({"version": VERSION, "kind": kind, **fields})
+    line = to_json({"version": VERSION, "kind": kind, **fields})
     # The line end comes first, so that a line cut short by a crash cannot spoil the next.
     files.append(path(), f"\n{line}".encode())
 
@@ -28,16 +28,16 @@ def is_full() -> bool:
         return False
 
 
-def _to_json(value: object) -> str:
+def to_json(value: object) -> str:
     """Stand in for json.dumps, whose import would cost every passing run 2 ms, where Python itself starts in 12."""
     if value is None:
         return "null"
     if isinstance(value, str):
         return encode_basestring_ascii(value)
     if isinstance(value, dict):
-        members = [f"{_to_json(key)}:{_to_json(item)}" for key, item in value.items()]
+        members = [f"{to_json(key)}:{to_json(item)}" for key, item in value.items()]
         return "{" + ",".join(members) + "}"
     if isinstance(value, list | tuple):
-        items = [_to_json(item) for item in value]
+        items = [to_json(item) for item in value]
         return "[" + ",".join(items) + "]"
     return repr(value).lower()  # a number, true or false

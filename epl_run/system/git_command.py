@@ -18,7 +18,7 @@ MAX_PATHS_AS_ARGUMENTS = 199
 # Before you add one, see that it writes nothing: `git diff` and `git describe --dirty` refresh the index regardless.
 ReadingCommand = Literal[
     "cat-file", "check-attr", "config", "diff-tree", "log", "ls-files", "ls-tree", "merge-base", "rev-list",
-    "rev-parse", "show-ref", "status", "symbolic-ref",
+    "rev-parse", "show-ref", "status", "symbolic-ref", "var",
 ]  # fmt: skip
 _READING_THE_INDEX = ("check-attr", "ls-files", "status")
 

@@ -32,6 +32,8 @@ _CRASH_SIGNALS = ("SIGABRT", "SIGBUS", "SIGEMT", "SIGFPE", "SIGILL", "SIGQUIT", 
 _SCRIPT_SAMPLE_BYTES = 80
 _MAX_SHEBANG_BYTES = 512
 
+_spawned: list[int] = []
+
 
 def plug_closed_streams() -> None:
     """Keep epl's own files off standard descriptors that are closed."""
@@ -267,3 +269,15 @@ def detach(argv: list[str], environment: dict[str, str], keep: list[int]) -> Non
             os.execve(argv[0], argv, environment)
     finally:
         os._exit(0)
+
+
+def spawn_aside(argv: list[str], environment: dict[str, str]) -> None:
+    """Start a short-lived background process. `detach` forks twice, which would cost a passing run a tenth more."""
+    for pid in list(_spawned):  # `epl watch` lives on, and would gather zombies
+        with suppress(ChildProcessError):
+            if os.waitpid(pid, os.WNOHANG) == (0, 0):
+                continue
+        _spawned.remove(pid)
+    silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in _STANDARD_STREAMS]
+    closed = [(os.POSIX_SPAWN_CLOSE, descriptor) for descriptor in inherited_descriptors()]
+    _spawned.append(os.posix_spawn(argv[0], argv, environment, file_actions=[*silenced, *closed], setsid=True))

@@ -83,6 +83,11 @@ def what_was_done(suggestion: Suggestion) -> str | None:
     return deed
 
 
+def what_the_commit_did(fix: Fix) -> str:
+    """Return "renamed `a` to `b` in cart.py (2 days ago)"."""
+    return f"{fix.summary[:1].lower()}{fix.summary[1:]} ({ago(fix.learned_at)})"
+
+
 def _patch_clauses(suggestion: Suggestion) -> list[str]:
     clauses = []
     names = []

@@ -21,6 +21,7 @@ _ORIGIN_LABELS: dict[Source, str] = {
     "typed": "Typed",
     "imported": "Imported",
     "project": "Shared",
+    "repository": "Committed",
 }
 
 

@@ -35,6 +35,8 @@ def advice_lines(advice: Advice) -> list[str]:
         lines += _suggestion_lines(advice)
     if advice.times_went_away:
         lines.append(after_run.went_away_line(advice.times_went_away))
+    if advice.cause:
+        lines.append(after_run.cause_line(advice.cause.passed_at, advice.cause.change))
     return lines
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from epl_run.fish.writing import as_typed_here
 from epl_run.model import Error, Run, Suggestion
 from epl_run.system import clock, context
-from epl_run.views.advice import what_was_done, with_warning
+from epl_run.views.advice import what_the_commit_did, what_was_done, with_warning
 from epl_run.views.headlines import commit_subject, headline
 from epl_run.views.patterns import title
 from epl_run.views.screen import diff, fields, say, text
@@ -82,6 +82,12 @@ def _suggestion_fields(suggestion: Suggestion) -> dict[str, str | None]:
     }
     if suggestion.fix.source == "project":
         rows["From"] = "this project's shared patterns"
+    if suggestion.fix.source == "repository":
+        rows |= {
+            "Learned from": None,
+            "Last applied": None,
+            "From": f"a commit that {what_the_commit_did(suggestion.fix)}",
+        }
     return rows
 
 

@@ -1,7 +1,7 @@
 """The lines in which a failed run tells of its fixes, or of its hint. They do without rich, which is slow to import."""
 
 from epl_run.model import Suggestion
-from epl_run.views.advice import warning_of, what_to_do, what_was_done, with_warning
+from epl_run.views.advice import warning_of, what_the_commit_did, what_to_do, what_was_done, with_warning
 from epl_run.views.headlines import commit_subject, with_code
 from epl_run.views.text import BOLD, DIM, YELLOW, one_line, plural, styled, wrapped_for_stderr
 
@@ -48,7 +48,9 @@ def _best_lines(best: Suggestion, undone_in: str | None) -> list[str]:
         f"  Usual fix: {styled(one_line(what_to_do(best)), BOLD)}",
         *_warning_lines(best),
     ]
-    if done := what_was_done(best):
+    if best.fix.source == "repository":
+        lines.append(f"  A commit {one_line(what_the_commit_did(best.fix))}")
+    elif done := what_was_done(best):
         lines.append(f"  Last fix applied: {one_line(done)}")
     if subject := commit_subject(best.fix):
         lines.append(f"  Committed as: {subject}")
@@ -74,6 +76,8 @@ def _heading(best: Suggestion) -> str:
     pattern = best.pattern
     if best.fix.source == "project":
         about = f"{pattern.id}, shared in this project"
+    elif best.fix.source == "repository":
+        about = f"{pattern.id}, from this project's history"
     else:
         about = f"{pattern.id}, seen {plural(pattern.occurrence_count, 'time')}"
     return styled(f"{_FOUND} ({one_line(about)}):", YELLOW)
@@ -83,7 +87,8 @@ def _next_step(best: Suggestion) -> str:
     step = f"See: epl show {_reference(best)}"
     if best.is_promised:
         step = _PROMISE
-    return styled(f"  This comes from an earlier fix, so check it. {step}", DIM)
+    origin = "that commit" if best.fix.source == "repository" else "an earlier fix"
+    return styled(f"  This comes from {origin}, so check it. {step}", DIM)
 
 
 def _reference(suggestion: Suggestion) -> str:

@@ -105,9 +105,9 @@ class Handing:
 def _words_of(advice: Advice) -> Words:
     in_full = advice_lines(advice._replace(is_reminder=False))
     if not advice.suggestions:
-        return Words("went away", in_full, in_full)
+        return Words(advice.cause.change if advice.cause else "went away", in_full, in_full)
     best = advice.suggestions[0]
-    in_brief = advice_lines(advice._replace(is_reminder=bool(advice.fixes), times_went_away=0))
+    in_brief = advice_lines(advice._replace(is_reminder=bool(advice.fixes), times_went_away=0, cause=None))
     return Words(f"{best.fix_id} {best.shown} {best.error.message}", in_full, in_brief)
 
 

@@ -37,7 +37,7 @@ class Resolver:
 
     def file_of(self, specifier: str) -> str | None:
         """Return the path of the project's file that the specifier stands for."""
-        place = self._place_of(specifier)
+        place = self.place_of(specifier)
         if place is None or place.startswith("../"):
             return None
         candidates = [place]
@@ -51,7 +51,7 @@ class Resolver:
         return next((each for each in candidates if each in self._paths), None)
 
     def is_own(self, specifier: str) -> bool:
-        return self._place_of(specifier) is not None
+        return self.place_of(specifier) is not None
 
     def specifier_of(self, file: str) -> str:
         """Return how this file would name another: as it does already, or else as it names the others."""
@@ -141,7 +141,7 @@ class Resolver:
                 aliases[alias] = (posixpath.normpath(posixpath.join(folder, target)) + "/").removeprefix("./")
         return aliases
 
-    def _place_of(self, specifier: str) -> str | None:
+    def place_of(self, specifier: str) -> str | None:
         if is_relative(specifier):
             return posixpath.normpath(posixpath.join(posixpath.dirname(self.path), specifier))
         for alias, folder in self._aliases.items():

@@ -1,0 +1,166 @@
+"""Change a call's arguments as a commit changed those of the other calls."""
+
+from typing import NamedTuple
+
+from epl_run.model import Error
+from epl_run.recall.precedents import signatures
+from epl_run.repair.importing import uses
+from epl_run.repair.workspace import Declined, Workspace
+from epl_run.syntax import languages, names, roles
+from epl_run.syntax.builtin_names import is_builtin
+from epl_run.syntax.nodes import Node
+from epl_run.syntax.tokens import tokens
+from epl_run.syntax.trees import Tree
+
+_UNPACKING = ("splat", "spread", "variadic")
+_OWN_OBJECT = ("self", "this", "cls")
+
+Pair = tuple[Node, Node]  # a list of arguments before the commit, and after it
+
+
+class _Argument(NamedTuple):
+    keyword: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.keyword}={self.value}" if self.keyword else self.value
+
+
+def plan(workspace: Workspace, error: Error, name: str, pairs: list[Pair]) -> None:
+    """The file's other calls follow too if they have the same form, since they must be as wrong."""
+    path = error.file or ""
+    tree = workspace.tree(path)
+    calls = list(signatures.calls_of(name, tree))
+    on_the_line = [call for call in calls if call.parent and call.parent.line <= (error.line or 0) <= call.last_line]
+    if len(on_the_line) != 1:
+        raise Declined(f"the error's line does not have one call of {name}")
+    (at_fault,) = on_the_line
+
+    text = tree.text
+    start_of_last = len(text)
+    for call in sorted(calls, key=lambda call: -call.start):
+        is_alike = _form(call) == _form(at_fault) and _callee(call) == _callee(at_fault)
+        if not is_alike or call.end > start_of_last:
+            continue
+        try:
+            text = text[: call.start] + _mended(call, pairs, tree, path) + text[call.end :]
+            start_of_last = call.start
+        except Declined:
+            if call is at_fault:
+                raise
+    workspace.rewrite(path, text)
+
+
+def _arguments(call: Node) -> list[_Argument]:
+    found = []
+    for node in call.named_children:
+        keyword, value = node.child("name"), node.child("value")
+        if node.kind == "keyword_argument" and keyword and value:
+            found.append(_Argument(keyword.text, value.text))
+        else:
+            found.append(_Argument("", node.text))
+    return found
+
+
+def _form(call: Node) -> list[str]:
+    return sorted(argument.keyword for argument in _arguments(call))
+
+
+def _callee(call: Node) -> str:
+    return call.source[call.parent.start : call.start] if call.parent else ""
+
+
+def _mended(call: Node, pairs: list[Pair], tree: Tree, path: str) -> str:
+    """The very same call counts for more than others. Those that count must agree."""
+    the_same = [pair for pair in pairs if tokens(pair[0].text) == tokens(call.text)]
+    if the_same:
+        results = [_arguments(after) for _, after in the_same]
+    else:
+        results = [result for pair in pairs if (result := _as_in(pair, call)) is not None]
+    if not results or any(result != results[0] for result in results):
+        raise Declined("the commit's calls do not show what this one should pass")
+    _check_names([after for _, after in the_same or pairs], results[0], call, tree, path)
+    return _written(call, results[0])
+
+
+def _as_in(pair: Pair, call: Node) -> list[_Argument] | None:
+    """Return the call's arguments changed as the pair's were, or None if the pair says nothing of this call."""
+    old, new, own = _arguments(pair[0]), _arguments(pair[1]), _arguments(call)
+    if any(word in node.kind for node in (*call.children, *pair[0].children) for word in _UNPACKING):
+        return None
+    counterparts = _counterparts(old, own)
+    gone = [argument for argument in old if argument not in new]
+    come = [argument for argument in new if argument not in old]
+    is_only_of_keywords = all(argument.keyword for argument in gone + come) and bool(gone + come)
+    if not (is_only_of_keywords or _form(pair[0]) == _form(call)) or any(each not in counterparts for each in gone):
+        return None
+    if len(set(old)) < len(old):  # then nothing tells which of them went where
+        return None
+
+    def here(argument: _Argument) -> _Argument:
+        """A value that was passed before is this call's own, perhaps under another keyword."""
+        if argument in counterparts:
+            return counterparts[argument]
+        earlier = next((each for each in gone if each.value == argument.value), None)
+        return argument._replace(value=counterparts[earlier].value) if earlier else argument
+
+    made_up = [argument for argument in come if all(argument.value != each.value for each in gone)]
+    dropped = [argument for argument in gone if all(argument.value != each.value for each in come)]
+    if made_up and dropped:  # a value was turned into another, and only its author knows how
+        raise Declined("the commit changed what its calls pass")
+    if not is_only_of_keywords:
+        return list(map(here, new))
+    successors = {counterparts[each]: here(other) for each in gone for other in come if each.value == other.value}
+    kept = [successors.get(each, each) for each in own if each not in map(counterparts.get, dropped)]
+    return kept + [argument for argument in made_up if argument.keyword not in _form(call)]
+
+
+def _counterparts(old: list[_Argument], own: list[_Argument]) -> dict[_Argument, _Argument]:
+    by_keyword = {argument.keyword: argument for argument in own if argument.keyword}
+    by_position = zip(
+        (each for each in old if not each.keyword), (each for each in own if not each.keyword), strict=False
+    )
+    return dict(by_position) | {each: by_keyword[each.keyword] for each in old if each.keyword in by_keyword}
+
+
+def _check_names(examples: list[Node], result: list[_Argument], call: Node, tree: Tree, path: str) -> None:
+    """A new argument may use only what the code here has."""
+    own_values = {argument.value for argument in _arguments(call)}
+    new_values = {argument.value for argument in result} - own_values
+    values = [
+        node.child("value") or node if node.kind == "keyword_argument" else node
+        for each in examples
+        for node in each.named_children
+    ]
+    for value in values:
+        if value.text in new_values and not all(_is_known(leaf, call, tree, path) for leaf in value.leaves()):
+            raise Declined(f"the commit passes `{value.text}`, which this code does not have")
+
+
+def _is_known(leaf: Node, call: Node, tree: Tree, path: str) -> bool:
+    if leaf.text in _OWN_OBJECT:
+        return uses.class_around(call) is not None
+    if not names.is_name(leaf):
+        return True
+    if names.is_member(leaf):
+        return (names.owner_text(leaf) or "").rstrip(".") not in _OWN_OBJECT or any(tree.occurrences(leaf.text))
+    visible = [each for each in names.definitions(tree, leaf.text) if names.is_visible(each, call)]
+    in_time = [each for each in visible if each.start < call.start or not roles.function_around(each)]
+    return any(not names.is_member(each) for each in in_time) or is_builtin(leaf.text, languages.of_file(path))
+
+
+def _written(call: Node, arguments: list[_Argument]) -> str:
+    """Keep the call's layout: what stands before the first argument, between two, and after the last."""
+    nodes = call.named_children
+    if not nodes or not arguments:
+        return f"({', '.join(map(str, arguments))})"
+    source = call.source
+    gaps = [source[one.end : other.start] for one, other in zip(nodes, nodes[1:], strict=False)]
+    if any(gap.strip() != "," for gap in gaps):
+        raise Declined("the call has comments between its arguments")
+    opening = source[call.start : nodes[0].start]
+    usual_gap = gaps[0] if gaps else f",{opening[1:] or ' '}"
+    text = opening + str(arguments[0])
+    for position, argument in enumerate(arguments[1:]):
+        text += (gaps[position] if position < len(gaps) else usual_gap) + str(argument)
+    return text + source[nodes[-1].end : call.end]
