@@ -284,7 +284,9 @@ class Cutter:
 
     def _open_stretch(self) -> Stretch:
         if self.stretch is None:
-            self.stretch = Stretch(self._now, self._now - self._last_line_at, starts_afresh=self.round.has_result)
+            # The wait for a save is no silence of the round that answers it.
+            silent_since = max(self._last_line_at, self.round.began) if self.round.answer else self._last_line_at
+            self.stretch = Stretch(self._now, self._now - silent_since, starts_afresh=self.round.has_result)
         return self.stretch
 
     def _hand_on(self, now: float, last_lines: list[str]) -> None:

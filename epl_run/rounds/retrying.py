@@ -26,8 +26,7 @@ def was_tried_again(error: Error, failed: Run, showing: Showing, errors_now: tup
         return True
     facts = failed.round or RoundFacts()
     if error.test or error.category == "test" or facts.tests_run:
-        named = [*_files_of(error), *(facts.files if len(failed.errors) == 1 else ())]
-        return _ran_its_test(error, list(filter(kinds.is_test, named)), facts, showing, errors_now)
+        return _ran_its_test(error, _test_files_of(error, failed), facts, showing, errors_now)
     is_of_all_the_work = showing.is_first or (facts.watcher or error.tool) in showing.judged_by
     return is_of_all_the_work or _redid_its_file(error, facts, showing, errors_now)
 
@@ -44,6 +43,14 @@ def _redid_its_file(error: Error, facts: RoundFacts, showing: Showing, errors_no
 
 def _files_of(error: Error) -> list[str]:
     return [path for path in (error.file, *(place.file for place in error.stack)) if path]
+
+
+def _test_files_of(error: Error, failed: Run) -> list[str]:
+    """The lines around an error may name other tests too, so they count only where it has no file of its own."""
+    own_files = list(filter(kinds.is_test, _files_of(error)))
+    if own_files or not failed.round or len(failed.errors) > 1:
+        return own_files
+    return list(filter(kinds.is_test, failed.round.files))
 
 
 def _bears_on(error: Error, saved: str) -> bool:

@@ -39,7 +39,7 @@ def test_a_whole_cycle_is_reported_and_nothing_is_printed(sandbox, capfd):
 
     project.write({"app.py": MENDED})
     mended = process(observed(project, 0))
-    assert [fix.summary for _, fix in mended.learned] == ["Add an import of json to app.py"]
+    assert [learned.fix.summary for learned in mended.learned] == ["Add an import of json to app.py"]
     assert mended.cycle_id == failure.cycle_id
     assert process(observed(project, 0)) == Report()
 

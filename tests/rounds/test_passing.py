@@ -355,3 +355,17 @@ def test_a_bundlers_error_is_of_the_round_though_it_listens_already(sandbox):
         {"a.js": "import b from './b';\n"}, "\x1b[5A\x1b[0JBuilding...\n", 0.4
     )
     assert len(play.prints("\x1b[1A\x1b[0JBuilt in 402ms\n", then=6).fixes) == 1
+
+
+def test_an_error_that_answers_a_save_after_a_long_rest_is_of_that_round(sandbox):
+    play = Play(sandbox.project(files={"a.css": "a {\n  color: red;\n}\n"}, git=True)).prints(WATCHING, then=600)
+    play.round({"a.css": "a {\n  color red;\n}\n"}, "Processing\nCssSyntaxError: {root}/a.css:2:3: Unknown word\n", 600)
+    play.round({"a.css": "a {\n  color: red;\n}\n"}, "Processing\nFinished a.css in 24 ms\n")
+    assert [fix.files for fix in play.fixes] == [("a.css",)]
+
+
+def test_a_test_file_that_is_only_listed_beside_the_failure_does_not_pass_it(sandbox):
+    play = Play(sandbox.project(files=TESTS, git=True)).prints(WATCHING, then=5)
+    play.round({"notes.js": ""}, f"Restarting\ntax.test.js ok\n{failed_test('adds', 'cart')}1 failed, 1 passed\n")
+    play.round(MEND_TAX, "Restarting\ntax.test.js ok\n1 passed\n", then=60)
+    assert (play.fixes, len(play.cycles)) == ([], 1)
