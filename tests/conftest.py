@@ -1,6 +1,7 @@
 import compileall
 import signal
 
+import causing
 import pytest
 from hypothesis import settings
 
@@ -41,3 +42,10 @@ def taught(sandbox):
     project = sandbox.project("shop", {"app.py": BROKEN}, git=True)
     project.cycle(("python", "app.py"), {"app.py": MENDED})
     return project
+
+
+@pytest.fixture
+def passed(sandbox):
+    """A project in git whose check has passed, and has been remembered."""
+    sandbox.configure("", passes=True)
+    return causing.passing(sandbox.project("shop", causing.SHOP, git=True))

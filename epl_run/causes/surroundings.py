@@ -9,6 +9,7 @@ from epl_run.causes.setups import MANAGERS, TOOLCHAIN, own_programs
 from epl_run.causes.suspect import Suspect, Tie
 from epl_run.changes import kinds
 from epl_run.changes.file_change import FileChange
+from epl_run.changes.snapshot import KEYS, Content
 from epl_run.learning import variables
 from epl_run.learning.wording import listed
 from epl_run.model import Error, Program, Run, Setup
@@ -42,7 +43,7 @@ class Surroundings:
         self._family = languages.family(languages.of_error(error.file, error.tool))
 
     def since(self, passed: LastPass) -> list[Suspect]:
-        suspects = []
+        suspects: list[Suspect] = []
         if passed.setup and self._failed.setup:
             suspects += self._other_toolchain(passed.setup, self._failed.setup)
         before, after = passed.variables, self._failed.variables
@@ -51,7 +52,11 @@ class Surroundings:
 
     def in_env_file(self, change: FileChange) -> list[Suspect]:
         """Only a mark of each value is kept, so there is no diff."""
-        before, after = (json.loads(side.data) if side else {} for side in (change.before, change.after))
+        if any(side and side.kind != KEYS for side in (change.before, change.after)):
+            return [
+                Suspect("environment", "it sets variables", PLAUSIBLE, words=f"{change.path} changed", file=change.path)
+            ]
+        before, after = _marks_in(change.before), _marks_in(change.after)
         names = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
         fates = {name: f"{_fate_of(name, before, after)} in {change.path}" for name in names}
         return [suspect._replace(file=change.path) for suspect in self._of_variables(fates)]
@@ -121,6 +126,10 @@ class Surroundings:
             if re.search(reading, self._workspace.text(path)):
                 return path
         return None
+
+
+def _marks_in(env_file: Content | None) -> dict[str, int]:
+    return dict(json.loads(env_file.data)) if env_file else {}
 
 
 def _fate_of(name: str, before: dict[str, int], after: dict[str, int]) -> str:

@@ -64,7 +64,7 @@ def only_noted(project: Project) -> list[LastPass]:
 
 def projects() -> list[Project]:
     """Return those that have a pass, or a note of one."""
-    roots = set()
+    roots: set[str] = set()
     for key in files.names_in(places.state("passes")):
         passes = _load_all(places.state("passes", key), (_ENDING, pass_notes.ENDING))
         roots.update(passed.root for passed in passes)

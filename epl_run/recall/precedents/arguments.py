@@ -1,5 +1,6 @@
 """Change a call's arguments as a commit changed those of the other calls."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from epl_run.model import Error
@@ -155,7 +156,7 @@ def _written(call: Node, arguments: list[_Argument]) -> str:
     if not nodes or not arguments:
         return f"({', '.join(map(str, arguments))})"
     source = call.source
-    gaps = [source[one.end : other.start] for one, other in zip(nodes, nodes[1:], strict=False)]
+    gaps = [source[one.end : other.start] for one, other in pairwise(nodes)]
     if any(gap.strip() != "," for gap in gaps):
         raise Declined("the call has comments between its arguments")
     opening = source[call.start : nodes[0].start]

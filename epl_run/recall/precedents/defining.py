@@ -40,7 +40,7 @@ class Defined(NamedTuple):
 
     @property
     def parameters(self) -> list[str] | None:
-        """The tokens of what a call has to fit: the first list of parameters, which for a class is its constructor's."""
+        """The tokens of its list of parameters, or for a class of its constructor's."""
         lists = (node for node in self.statement.walk() if node.field == "parameters")
         for found in lists:
             name = names.name_of(found.parent) if found.parent else None

@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
+from types import MappingProxyType
 from typing import NamedTuple
 
 from epl_run.changes import git
@@ -33,7 +34,7 @@ class Fate(NamedTuple):
     changes: list[FileChange]  # of the commit, as far as they bear on the name
     old: Defined | None = None
     new: Defined | None = None  # None if it was only deleted
-    moves: dict[str, str] = {}  # each file that the commit moved, with where to
+    moves: Mapping[str, str] = MappingProxyType({})  # each file that the commit moved, with where to
 
 
 def in_commit(project: Project, commit: Candidate, wanted: Wanted, error: Error) -> Fate | None:
