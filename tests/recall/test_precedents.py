@@ -7,7 +7,7 @@ from support import REPOSITORY
 
 PYTHON = ("python", "new.py")
 NODE = ("node", "new.js")
-TSC = (str(REPOSITORY / ".venv/js/node_modules/.bin/tsc"), "--noEmit", "--types", "", "--lib", "es5", "new.ts")
+TSC = (str(REPOSITORY / ".venv/js/node_modules/.bin/tsc"), "--noEmit", "--lib", "es5", "new.ts")
 GCC = ("sh", "-c", "gcc -Werror=implicit-function-declaration -fsyntax-only new.c")
 
 TOTAL = "def total(prices):\n    return sum(prices)\n"
@@ -213,7 +213,8 @@ def test_a_name_is_followed_through_later_commits(behind):
 def test_a_module_is_followed_through_later_commits(sandbox):
     project = left_behind(sandbox, PYTHON, SHOP, TO_BASKET, "from shop.cart import total\n")
     project.sh("git mv shop/basket.py shop/bag.py; git commit -qm Again")
-    assert "shop.bag" in project.fails(*PYTHON)
+    project.fails(*PYTHON)
+    assert "+from shop.bag import total" in project.ask("last")["suggestions"][0]["patch"]
 
 
 def test_a_successor_that_was_deleted_since_is_not_offered(behind):

@@ -45,9 +45,11 @@ def _at_fault(workspace: Workspace, error: Error, name: str) -> Node:
     """Return the use on the error's line. Some tools give the first line of a statement that has several."""
     tree = workspace.tree(error.file or "")
     line = error.line or 0
-    later = [leaf for leaf in tree.occurrences(name) if names.is_name(leaf) and leaf.line >= line]
-    if later and (later[0].line == line or defining.statement_line(later[0]) <= line):
-        return later[0]
+    leaves = [leaf for leaf in tree.occurrences(name) if names.is_name(leaf)]
+    there = [leaf for leaf in leaves if defining.statement_line(leaf) <= line <= leaf.line]
+    offset = tree.offset_of(line, error.column or 1)
+    if there:
+        return min(there, key=lambda leaf: (uses.is_binding(leaf), leaf.end <= offset, leaf.start))
     raise Declined(f"the error's line does not have {name}")
 
 
