@@ -29,6 +29,7 @@ _MEMBERS = RegexTable(
         r"(?:has no exported member|not provide an export|No matching export .* for import)(?: named)? '(\w+)'",
         "Module './cart' has no exported member 'total'",
     ),
+    Entry("an import that is not passed on", r"declares '(\w+)' locally, but", "declares 'total' locally, but it"),
     Entry("Node's named export", r"Named export '(\w+)' not found", "Named export 'total' not found"),
     Entry(
         "tsc's property",
