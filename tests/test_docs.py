@@ -20,6 +20,7 @@ def examples(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))])
 def test_examples_print_what_the_page_says(page, taught):
+    taught.sandbox.configure("", passes=page == "why.md")
     taught.write({"export.py": "print(os.sep)\n"})
     for command, output in examples(page):
         printed = taught.call(["bash", "-c", f"exec 2>&1\n{command}"]).stdout
