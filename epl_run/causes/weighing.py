@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from epl_run.causes import reshaping
 from epl_run.causes.suspect import Suspect, Tie
 from epl_run.changes import kinds
 from epl_run.changes.edits import Edit
@@ -26,6 +27,7 @@ MAX_HUNKS_WEIGHED = 400
 POINTED_AT = 4.0
 SAVED_LAST = 0.5
 ONLY_ADDS = -1.0
+LOOKS_HARMLESS = -5.0
 SELDOM_A_CAUSE = -6.0
 NEVER_LOADED = -10.0
 NOT_EXAMINED = -20.0
@@ -41,6 +43,7 @@ class _Verdict(NamedTuple):
 def weigh(error: Error, project: Project, hunks: list[Edit], saved_ns: Mapping[str, int]) -> Iterator[Suspect]:
     """`saved_ns` tells when each file that is not committed was last saved."""
     weighed = hunks[:MAX_HUNKS_WEIGHED]
+    unmasked = [hunk.unmasked for hunk in weighed]
     undoings = _turned_round(weighed)
     clues = Clues(error, project)
     view = Viewpoint(error, project, undoings)
@@ -49,6 +52,9 @@ def weigh(error: Error, project: Project, hunks: list[Edit], saved_ns: Mapping[s
     for hunk, undoing in zip(weighed, undoings, strict=True):
         verdict = _against(hunk, undoing, clues, view) or _in_favour(hunk, undoing, clues, view)
         weight = suspects.weigh([undoing], clues, view).score + verdict.points
+        if verdict.tie is not Tie.UNLIKELY and (guess := _harmless_look(hunk.unmasked, unmasked, error)):
+            verdict = _Verdict(f"{verdict.reason}, but it looks like {guess}", tie=min(verdict.tie, Tie.POSSIBLE))
+            weight += LOOKS_HARMLESS
         if hunk.path == saved_last:
             weight += SAVED_LAST
         if not hunk.removed:
@@ -87,6 +93,18 @@ def _against(hunk: Edit, undoing: Edit, clues: Clues, view: Viewpoint) -> _Verdi
     if evidence < Evidence.NEAR and _only_adds_names(hunk.unmasked):
         return _Verdict("it only adds new names", SELDOM_A_CAUSE, Tie.UNLIKELY)
     return None
+
+
+def _harmless_look(hunk: Edit, hunks: list[Edit], error: Error) -> str | None:
+    """Any slip in such work would as a rule crash just there, or not compile."""
+    is_at_the_error = hunk.path == error.file and hunk.new_start < (error.line or 0) <= hunk.new_stop
+    if hunk.of_file or is_at_the_error or not languages.of_file(hunk.path):
+        return None
+    if reshaping.only_logs(hunk):
+        return "logging"
+    if reshaping.rewords_a_message(hunk, error):
+        return "a reworded message"
+    return "a refactoring" if reshaping.is_a_refactoring(hunk, hunks) else None
 
 
 def _only_adds_names(hunk: Edit) -> bool:

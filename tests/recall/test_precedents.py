@@ -1,8 +1,8 @@
 """Fixes from git's history. Each case has a project, a commit that changes it, and a caller that was left behind."""
 
 import pytest
-
 from causing import commit
+
 from support import REPOSITORY
 
 PYTHON = ("python", "new.py")
