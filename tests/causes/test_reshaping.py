@@ -11,7 +11,7 @@ from epl_run.project import Project
 
 BRANCHES = "if a:\n        first(a)\n        more(a)\n    else:\n        second(b)"
 CASES = [
-    ("return f(a)", 'log.debug("here")\n    return f(a)', "logging"),
+    ("return f(a)", 'logging.getLogger(n).debug("here")\n    return f(a)', "logging"),
     ("return f(a)", "b.clear()\n    return f(a)", None),
     ('raise Bad("no such flag")', 'raise Bad("there is no such flag")', "a reworded message"),
     ('raise Bad("the valve is stuck")', 'raise Bad("it is stuck")', None),

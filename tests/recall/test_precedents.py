@@ -26,7 +26,8 @@ JS = {
     "old.js": "const { total } = require('./cart');\ntotal([1]);\n",
 }
 TS = {
-    "cart.ts": "export function total(prices: number[]) {\n  return prices.length;\n}\nexport interface Item {\n  cost: number;\n}\n",
+    "cart.ts": "export function total(prices: number[]) {\n  return prices.length;\n}\n"
+    "export interface Item {\n  cost: number;\n}\n",
     "old.ts": "import { total, Item } from './cart';\nexport const f = (item: Item) => total([item.cost]);\n",
 }
 C = {
@@ -64,7 +65,8 @@ MENDED = {
         PYTHON, SHOP, RENAMED, "from shop import cart\ntotal = cart.total([2])\n",
         "from shop import cart\ntotal = cart.sum_of([2])\n"),
     "a new call below an import that has followed": (
-        PYTHON, SHOP, RENAMED, "from shop.cart import sum_of\ntotal([2])\n", "from shop.cart import sum_of\nsum_of([2])\n"),
+        PYTHON, SHOP, RENAMED, "from shop.cart import sum_of\ntotal([2])\n",
+        "from shop.cart import sum_of\nsum_of([2])\n"),
     "a function that had no caller": (
         PYTHON, SHOP, replaced(SHOP, ("label", "title_of")), "from shop.cart import label\n",
         "from shop.cart import title_of\n"),
@@ -80,9 +82,11 @@ MENDED = {
     "a moved module": (
         PYTHON, SHOP, TO_BASKET, "from shop.cart import label, total\n", "from shop.basket import label, total\n"),
     "a moved module that is imported from its package": (
-        PYTHON, SHOP, TO_BASKET, "from shop import cart\ncart.total([2])\n", "from shop import basket\nbasket.total([2])\n"),
+        PYTHON, SHOP, TO_BASKET, "from shop import cart\ncart.total([2])\n",
+        "from shop import basket\nbasket.total([2])\n"),
     "a moved module that is used by its dotted name": (
-        PYTHON, SHOP, TO_BASKET, "import shop.cart\nshop.cart.total([2])\n", "import shop.basket\nshop.basket.total([2])\n"),
+        PYTHON, SHOP, TO_BASKET, "import shop.cart\nshop.cart.total([2])\n",
+        "import shop.basket\nshop.basket.total([2])\n"),
     "a renamed keyword": (
         PYTHON, KEYWORD, replaced(KEYWORD, ("rate", "tax")), "from shop.cart import total\ntotal(prices=[2], rate=7)\n",
         "from shop.cart import total\ntotal(prices=[2], tax=7)\n"),
@@ -90,14 +94,17 @@ MENDED = {
         PYTHON, SHOP, WITH_RATE, "from shop.cart import total\ntotal([2])\ntotal(\n    [3],\n)\n",
         "from shop.cart import total\ntotal([2], 0)\ntotal(\n    [3],\n    0,\n)\n"),
     "a dropped argument": (
-        PYTHON, WITH_RATE, SHOP, "from shop.cart import total\ntotal([2], 5)\n", "from shop.cart import total\ntotal([2])\n"),
+        PYTHON, WITH_RATE, SHOP, "from shop.cart import total\ntotal([2], 5)\n",
+        "from shop.cart import total\ntotal([2])\n"),
     "a new argument that the code here has": (
         PYTHON, SHOP, WITH_CONTEXT, "from shop.cart import total\nlog = []\ntotal([2])\n",
         "from shop.cart import total\nlog = []\ntotal(log, [2])\n"),
     "a file with CRLF": (
-        PYTHON, SHOP, RENAMED, "from shop.cart import total\r\ntotal([2])\r\n", "from shop.cart import sum_of\r\nsum_of([2])\r\n"),
+        PYTHON, SHOP, RENAMED, "from shop.cart import total\r\ntotal([2])\r\n",
+        "from shop.cart import sum_of\r\nsum_of([2])\r\n"),
     "a required function": (
-        NODE, JS, replaced(JS, ("total", "sumOf")), "const { total } = require('./cart');\ntotal([2]);\nconsole.log({ total });\n",
+        NODE, JS, replaced(JS, ("total", "sumOf")),
+        "const { total } = require('./cart');\ntotal([2]);\nconsole.log({ total });\n",
         "const { sumOf } = require('./cart');\nsumOf([2]);\nconsole.log({ total: sumOf });\n"),
     "a required module's member": (
         NODE, JS, replaced(JS, ("total", "sumOf")), "const cart = require('./cart');\ncart.total([2]);\n",
@@ -109,7 +116,8 @@ MENDED = {
         TSC, TS, replaced(TS, ("total", "sumOf")), "import { total } from './cart';\ntotal([2]);\n",
         "import { sumOf } from './cart';\nsumOf([2]);\n"),
     "a property": (
-        TSC, TS, replaced(TS, ("cost", "price")), "import { Item } from './cart';\nexport const g = (a: Item) => a.cost;\n",
+        TSC, TS, replaced(TS, ("cost", "price")),
+        "import { Item } from './cart';\nexport const g = (a: Item) => a.cost;\n",
         "import { Item } from './cart';\nexport const g = (a: Item) => a.price;\n"),
     "an argument that tsc only counts": (
         TSC, TS, replaced(TS, ("number[])", "number[], exact: boolean)"), ("cost])", "cost], true)")),
