@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure epl's time and memory beside a bare Python, thefuck and util-linux script.
 
-usage: speed.py [--only WORD] [--rounds N] [--tenfold] [--thefuck PATH]
+usage: speed.py [--only WORD] [--rounds N] [--tenfold] [--thefuck PATH] [--repository PATH]
 
 Run it with the Python of the venv that holds epl. Each figure is a ratio of medians, from runs that
 take turns. It exits 1 if a figure is over its limit. docs/benchmarks.md explains the rows.
@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from long_history import COMMITS_SWITCHED, LongHistory
 from prompts import SHELLS, Prompt
 from watching import REQUESTS_AT_ONCE, Watched
 from wide_changes import CHANGES, WideProject
@@ -52,6 +53,8 @@ def beside_python(bench: Bench, rounds: int, timer: Callable[[], float]) -> floa
 def passing(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     bench = Bench(folder, files=1000 * scale, patterns=200 * scale)
     yield Figure(f"passing run, {bench}", beside_python(bench, options.rounds, lambda: bench.run("true")), 3)
+    ratio = beside_python(bench, options.rounds, bench.remembered_pass)
+    yield Figure("the same for a script, whose pass is remembered", ratio, 3)
     for number in range(scale):
         bench.epl("guard", "add", "--file", f"src/0/m{number}.py", "--needs", "make generate", "--", "true")
     bench.run(*FAILING, status=1)
@@ -144,6 +147,21 @@ def rounds(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Fi
         watched.close()
 
 
+def history(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    if not options.repository or scale > 1:
+        return
+    clone = LongHistory(folder, options.repository)
+    timers = (clone.plain_failure, clone.failure_that_lacks_a_name, clone.failure_after_a_switch)
+    plain, lacking, switched = medians(options.rounds // 3, *timers)
+    yield Figure(f"a failing run in a repository of {clone.commits:,} commits", plain, None, "s")
+    yield Figure("added if it lacks a name that never existed", lacking - plain, 0.6, "s")
+    yield Figure(f"added after a switch across {COMMITS_SWITCHED} commits", switched - plain, 1.5, "s")
+    yield Figure("epl why after that switch", medians(3, clone.why)[0], None, "s")
+    clone.failure_that_lacks_a_name()
+    yield Figure("epl why for the name that never existed", medians(1, clone.why)[0], 16, "s")
+    clone.bench.close()
+
+
 def shell(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     for name in filter(shutil.which, SHELLS if scale == 1 else ()):
         bench = Bench(folder / name, files=10, patterns=0)
@@ -185,11 +203,12 @@ def peer(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figu
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    in_order = (passing, failing, learning, wide, output, rounds, shell, reports, peer)
+    in_order = (passing, failing, learning, wide, output, rounds, history, shell, reports, peer)
     groups = {group.__name__: group for group in in_order}
     parser.add_argument("--only", action="append", choices=groups)
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--tenfold", action="store_true", help="ten times the size, where no limit applies")
+    parser.add_argument("--repository", metavar="PATH", help="a clone with a long history, for those rows")
     parser.add_argument("--thefuck", metavar="PATH")
     options = parser.parse_args()
     compileall.compile_dir(Path(epl_run.__file__).parent, quiet=1)

@@ -59,6 +59,13 @@ class Bench:
     def run(self, *command: str, status: int = 0) -> float:
         return self.timed(EPL, "run", "--", *command, status=status)
 
+    def remembered_pass(self) -> float:
+        """The copies are made after it has returned, and must not slow what is timed next."""
+        seconds = self.run("sh", "/dev/null")
+        self.settle()
+        assert any(self.store.glob("passes/*/*.pass"))
+        return seconds
+
     def peak_mb(self, *command: str) -> float:
         """Through a small parent, since a process starts with its parent's figure."""
         self.timed(sys.executable, "-Sc", _PEAK, EPL, "run", "--", *command)
