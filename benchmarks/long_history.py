@@ -12,7 +12,7 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "{root}/probe.py", line 
 
 class LongHistory:
     def __init__(self, folder: Path, repository: str) -> None:
-        self.bench = bench = Bench(folder, files=1, patterns=0)
+        self.bench = bench = Bench(folder, files=2, patterns=0)
         shutil.rmtree(bench.project)
         subprocess.run(["git", "clone", "-q", repository, bench.project], check=True)
         (bench.project / "probe.py").write_text("polish_the_teapot()\n")

@@ -69,9 +69,11 @@ class Inquiry:
 
     def with_commits(self, suspects: list[Suspect]) -> Iterator[Suspect]:
         """Each file costs a look at git's log."""
-        if self.at_pass is None:
-            return iter(suspects)
-        return map(Arrivals(self.snapshots, self.at_pass, self.at_failure).attribute, suspects)
+        return map(self._arrivals.attribute, suspects) if self._arrivals else iter(suspects)
+
+    @cached_property
+    def _arrivals(self) -> Arrivals | None:
+        return Arrivals(self.snapshots, self.at_pass, self.at_failure) if self.at_pass else None
 
     def _weighed(self, changes: list[FileChange]) -> Iterator[Suspect]:
         hunks, whole_files = differences.hunks_of(changes, self.error)

@@ -52,7 +52,7 @@ def not_installed(project: Project, failed: Run, change: FileChange, passes: lis
     words = f"{change.path} changed, with no install since"
     suspect = Suspect("environment", "what is installed may be out of date", PLAUSIBLE, words=words, file=change.path)
     if named := _edit_that_adds_the_missing(error, edits):
-        return suspect._replace(reason="it brings what the error lacks", weight=LIKELY, tie=Tie.POINTED_AT, edit=named)
+        return suspect._replace(reason="it brings what the error lacks", weight=LIKELY, tie=Tie.NAMED, edit=named)
     return suspect._replace(edit=next(iter(edits), None))
 
 

@@ -68,14 +68,14 @@ class Surroundings:
         names.sort(key=lambda name: name not in own)
         programs = [_fate_of_program(name, old.programs[name], new.programs.get(name)) for name in names]
         managers = [_fate_of_manager(name, old, new) for name in MANAGERS if MANAGERS[name] == self._family]
-        clauses = [*filter(None, managers)][:1] + [*filter(None, programs)][:1]
-        if not clauses:
+        fates = [*filter(None, programs), *filter(None, managers)]
+        if not fates:
             return
-        words = "; ".join(clauses)
+        words = fates[0]
+        if manager := next(filter(None, managers), None):
+            words = manager if manager == words else f"{manager}; {words.partition(' (it was')[0]}"
         if self._is_about_the_toolchain():
-            yield Suspect(
-                "environment", "the error is of a kind that this brings", LIKELY, tie=Tie.POINTED_AT, words=words
-            )
+            yield Suspect("environment", "the error is of a kind that this brings", LIKELY, tie=Tie.NAMED, words=words)
         else:
             yield Suspect("environment", "another version may behave differently", PLAUSIBLE, words=words)
 
@@ -102,10 +102,10 @@ class Surroundings:
     def _if_it_matters(self, name: str, *, may_search: bool) -> Suspect | None:
         error = self._error
         if has_word(f"{error.message} {error.source} {error.details}", name):
-            return Suspect("environment", "the error names it", NAMED, tie=Tie.POINTED_AT)
+            return Suspect("environment", "the error names it", NAMED, tie=Tie.NAMED)
         if re.fullmatch(_READ_BY_TOOLS, name):
             if self._is_about_the_toolchain():
-                return Suspect("environment", "the tools find their parts by it", LIKELY, tie=Tie.POINTED_AT)
+                return Suspect("environment", "the tools find their parts by it", LIKELY, tie=Tie.NAMED)
             return Suspect("environment", "the tools read it", PLAUSIBLE)
         reader = self._reader_of(name) if may_search and not variables.is_a_preference(name) else None
         if reader is None:

@@ -14,9 +14,11 @@ class Tie(IntEnum):
     """How a change stands to the error."""
 
     UNLIKELY = 0  # there is a reason to think it harmless
-    POSSIBLE = 1
-    LED_TO = 2  # the failing code runs or reads it
-    POINTED_AT = 3  # the error gives its line or its name
+    UNSEEN = 1  # it is code that the failing code is not seen to reach
+    POSSIBLE = 2
+    LED_TO = 3  # the failing code runs or reads it
+    AT_ITS_LINE = 4
+    NAMED = 5  # the error gives the name that it changed
 
 
 class Commit(NamedTuple):

@@ -9,23 +9,27 @@ MAX_RIVALS = 20
 
 
 def cause_to_tell(inquiry: Inquiry) -> Suspect | None:
-    in_play = [suspect for suspect in inquiry.suspects if suspect.may_matter]
+    in_play = [suspect for suspect in inquiry.suspects if suspect.tie > Tie.UNLIKELY]
     if not inquiry.passed or not in_play:
         return None
     best, *others = in_play
     rivals = [other for other in others if _is_a_rival(other, best)]
     may_come_at_any_time = inquiry.error.category == "network" and not best.is_tied
-    if len(rivals) > MAX_RIVALS or may_come_at_any_time:
+    if len(rivals) > MAX_RIVALS or not best.may_matter or may_come_at_any_time:
         return None
     best, *rivals = inquiry.with_commits([best, *rivals])
     if best.kind == "edit" or not all(_is_part_of(rival, best) for rival in rivals):
+        return None
+    # What the person typed last is the usual cause, so it need not rank as high to be a reason for silence.
+    also_run = [other for other in others if other.is_tied and best.tie < Tie.NAMED][:MAX_RIVALS]
+    if any(other.kind == "edit" for other in inquiry.with_commits(also_run)):
         return None
     return best
 
 
 def _is_a_rival(other: Suspect, best: Suspect) -> bool:
     """A change that nothing ties to the error is told of only if it is the only one."""
-    return other.tie is Tie.POINTED_AT or not best.is_tied or best.weight - other.weight < CLEAR_LEAD
+    return other.tie >= Tie.AT_ITS_LINE or not best.is_tied or best.weight - other.weight < CLEAR_LEAD
 
 
 def _is_part_of(rival: Suspect, best: Suspect) -> bool:

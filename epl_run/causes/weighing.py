@@ -118,8 +118,8 @@ def _in_favour(hunk: Edit, undoing: Edit, clues: Clues, view: Viewpoint) -> _Ver
     evidence = clues.evidence(undoing)
     if evidence == Evidence.DIRECT:
         if clues.is_at_fault_line(undoing):
-            return _Verdict("the error or its stack is at this line", POINTED_AT, Tie.POINTED_AT)
-        return _Verdict("it changes a name that the error gives", POINTED_AT, Tie.POINTED_AT)
+            return _Verdict("the error or its stack is at this line", POINTED_AT, Tie.AT_ITS_LINE)
+        return _Verdict("it changes a name that the error gives", POINTED_AT, Tie.NAMED)
     if not languages.of_file(hunk.path):
         return _for_data(hunk, undoing, clues, view, runner)
     if view.surely_runs(undoing):
@@ -130,12 +130,12 @@ def _in_favour(hunk: Edit, undoing: Edit, clues: Clues, view: Viewpoint) -> _Ver
         return _Verdict(f"{runner} may reach this")
     if hunk.path in clues.files:
         return _Verdict("the error involves this file")
-    return _Verdict("nothing ties it to the error")
+    return _Verdict("nothing ties it to the error", tie=Tie.UNSEEN if clues.files else Tie.POSSIBLE)
 
 
 def _for_data(hunk: Edit, undoing: Edit, clues: Clues, view: Viewpoint, runner: str) -> _Verdict:
     if clues.mentions(os.path.basename(hunk.path)) or hunk.path in clues.files:
-        return _Verdict("the error names this file", POINTED_AT, Tie.POINTED_AT)
+        return _Verdict("the error names this file", POINTED_AT, Tie.NAMED)
     if view.surely_runs(undoing):
         return _Verdict(f"{runner} reads this file", tie=Tie.LED_TO)
     if view.distance_to(undoing) < FAR:

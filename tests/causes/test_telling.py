@@ -59,3 +59,23 @@ def test_a_known_fix_takes_the_lines_place(passed):
 def test_a_subject_stays_text(passed):
     pull(passed, ("Rename \x1b[2J it", RENAMED_KEY))
     assert r"Rename \x1b[2J it" in passed.fails(*CHECK)
+
+
+def test_a_pulled_line_of_the_stack_is_not_blamed_for_ones_own_data(passed):
+    pull(passed, ("Explain", {"check.py": SHOP["check.py"].replace("retries() == 3", "retries() == 3, 'limit'")}))
+    passed.write({"limits.json": '{\n  "retries": 3,\n}\n'})
+    assert remarks(passed.fails(*CHECK)) == []
+
+
+def test_pulled_code_that_the_failing_test_is_not_seen_to_reach_is_not_blamed(passed):
+    test = "if (require('fs').existsSync('../flag')) throw new Error('late');\nrequire(process.env.X || 'fs');\n"
+    commit(passed, "Test", {"test.js": test, "format.js": "exports.pad = (text) => text;\n"})
+    pull(passing(passed, ("node", "test.js")), ("Pad", {"format.js": "exports.pad = (text) => text + ' ';\n"}))
+    passed.write({"../flag": ""})
+    assert remarks(passed.fails("node", "test.js")) == []
+
+
+def test_the_only_change_is_named_where_the_error_has_no_file(passed):
+    passed.now_passes()
+    pull(passed, ("Raise it", {"tax.py": SHOP["tax.py"].replace("20", "21")}))
+    assert "a pull changed tax.py" in passed.fail_with("error: the totals differ")

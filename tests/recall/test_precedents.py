@@ -25,6 +25,7 @@ JS = {
     "cart.js": "function total(prices) {\n  return prices.length;\n}\nmodule.exports = { total };\n",
     "old.js": "const { total } = require('./cart');\ntotal([1]);\n",
 }
+ESM = {"cart.mjs": "export const size = 1;\n", "old.mjs": "import { size } from './cart.mjs';\n"}
 TS = {
     "cart.ts": "export function total(prices: number[]) {\n  return prices.length;\n}\n"
     "export interface Item {\n  cost: number;\n}\n",
@@ -112,6 +113,12 @@ MENDED = {
     "a required module": (
         NODE, JS, moved(replaced(JS, ("./cart", "./lib/basket")), "cart.js", "lib/basket.js"),
         "const cart = require('./cart');\n", "const cart = require('./lib/basket');\n"),
+    "an ES module": (
+        ("node", "new.mjs"), ESM, moved(replaced(ESM, ("cart.mjs", "basket.mjs")), "cart.mjs", "basket.mjs"),
+        "import { size } from './cart.mjs';\n", "import { size } from './basket.mjs';\n"),
+    "a function whose body changed too, if its callers only took the name": (
+        PYTHON, SHOP, replaced(RENAMED, ("sum(prices)", "sum(prices, 0)")), "from shop.cart import total\n",
+        "from shop.cart import sum_of\n"),
     "an exported function": (
         TSC, TS, replaced(TS, ("total", "sumOf")), "import { total } from './cart';\ntotal([2]);\n",
         "import { sumOf } from './cart';\nsumOf([2]);\n"),
@@ -150,6 +157,16 @@ SILENT = {
     "a call that was never right": (PYTHON, SHOP, WITH_RATE, "from shop.cart import total\ntotal()\n"),
     "a rename that needs other arguments too": (
         PYTHON, SHOP, replaced(WITH_CONTEXT, ("total", "sum_of")), "from shop.cart import total\ntotal([2])\n"),
+    "a function that gave way to a different one": (
+        PYTHON, SHOP, {"shop/cart.py": f"{TOTAL.replace('total', 'count').replace('sum', 'len')}\n\n{LABEL}",
+                       "old.py": "from shop.cart import count\n\nprint(sum([1]))\n"}, "from shop.cart import total\n"),
+    "a new name with the opposite meaning": (
+        PYTHON, SHOP, replaced(SHOP, ("total", "debt"), ("sum(", "-sum("), ("print(", "print(-")),
+        "from shop.cart import total\n"),
+    "an argument on which callers of any form differ": (
+        PYTHON, replaced(TWO_CALLERS, ("(prices):", "(prices, old):"), ("[1]", "[1], [1]"), ("[5]", "[5], 2")),
+        replaced(TWO_CALLERS, ("(prices):", "(prices, old, rate):"), ("[1]", "[1], [1], 0"), ("[5]", "[5], 2, 7")),
+        "from shop.cart import total\ntotal([2], 3)\n"),
     "another object's function": (NODE, JS, replaced(JS, ("total", "sumOf")), "const cart = {};\ncart.total([2]);\n"),
 }  # fmt: skip
 

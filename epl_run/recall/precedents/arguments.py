@@ -1,5 +1,6 @@
 """Change a call's arguments as a commit changed those of the other calls."""
 
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -76,12 +77,19 @@ def _mended(call: Node, pairs: list[Pair], tree: Tree, path: str) -> str:
     the_same = [pair for pair in pairs if tokens(pair[0].text) == tokens(call.text)]
     if the_same:
         results = [_arguments(after) for _, after in the_same]
+    elif len({frozenset(values) for pair in pairs if (values := _new_values(pair))}) > 1:
+        raise Declined("the commit's calls pass different values")
     else:
         results = [result for pair in pairs if (result := _as_in(pair, call)) is not None]
     if not results or any(result != results[0] for result in results):
         raise Declined("the commit's calls do not show what this one should pass")
     _check_names([after for _, after in the_same or pairs], results[0], call, tree, path)
     return _written(call, results[0])
+
+
+def _new_values(pair: Pair) -> Counter[str]:
+    old, new = (Counter(argument.value for argument in _arguments(call)) for call in pair)
+    return new - old
 
 
 def _as_in(pair: Pair, call: Node) -> list[_Argument] | None:

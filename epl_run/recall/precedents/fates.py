@@ -14,7 +14,7 @@ from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import Snapshot, Snapshots
 from epl_run.model import Error
 from epl_run.project import Project
-from epl_run.recall.precedents import defining, signatures
+from epl_run.recall.precedents import defining, meanings, signatures
 from epl_run.recall.precedents.defining import Defined
 from epl_run.recall.precedents.history import Candidate
 from epl_run.recall.precedents.wanted import Wanted
@@ -149,7 +149,7 @@ def _is_successor(old: Defined, new: Defined, changes: list[FileChange]) -> bool
     one, other = (tokens(defined.statement.text)[:MAX_TOKENS_COMPARED] for defined in (old, new))
     one = [new.node.text if word == old.node.text else word for word in one]
     is_alike = SequenceMatcher(None, one, other, autojunk=False).ratio() >= SAME_DEFINITION
-    return is_alike or _callers_that_follow(old, new, changes) > 0
+    return (is_alike or _callers_that_follow(old, new, changes) > 0) and meanings.is_kept(old, new, changes)
 
 
 def _callers_that_follow(old: Defined, new: Defined, changes: list[FileChange]) -> int:

@@ -96,8 +96,10 @@ class Wanted(NamedTuple):
 
 
 def wanted_by(error: Error) -> Wanted | None:
-    if not error.line or not languages.of_file(error.file):
+    if not languages.of_file(error.file):
         return None
+    if not error.line:  # Node gives none for an import
+        return _module(error)
     message = error.message.translate(_QUOTES).replace("''", "'")
     if found := _CALLS.search(message):
         return Wanted("call", (found[found.lastindex or 0] or "").removesuffix(".__init__"))
