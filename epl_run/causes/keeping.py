@@ -72,9 +72,11 @@ def _keep(project: Project, passed: LastPass) -> None:
         passed = passed._replace(reflog_size=reflog.size(project))
     copies = PassCopies(project, config.load(project).ignore_files)
     snapshot = copies.as_at(passed, _snapshot_to_build_on(project, copies))
+    if not pass_notes.paths(project):  # the store has been deleted meanwhile, and must not come back
+        return
     copies.save(snapshot)
     if _is_its_environment(passed):
-        passed = passed._replace(setup=setup_here(project, passed.command, passed.ended_ns))
+        passed = passed._replace(setup=setup_here(project, passed.command, passed.cwd, passed.ended_ns))
     last_passes.save(passed._replace(snapshot=snapshot.name))
 
 

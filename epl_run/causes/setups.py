@@ -22,12 +22,13 @@ MANAGERS = {
 }  # fmt: skip
 
 
-def setup_here(project: Project, command: Sequence[str], as_of_ns: int | None = None) -> Setup:
+def setup_here(project: Project, command: Sequence[str], cwd: str, as_of_ns: int | None = None) -> Setup:
     """A program that has been replaced since `as_of_ns` gets no stamp, and so differs from any other."""
     environment = context.environment()
     names = {*TOOLCHAIN, *own_programs(command)}
+    folders = [os.path.join(cwd, folder) for folder in environment.get("PATH", os.defpath).split(os.pathsep)]
     return Setup(
-        programs=dict(_found(project, names, environment.get("PATH", os.defpath), as_of_ns)),
+        programs=dict(_found(project, names, os.pathsep.join(folders), as_of_ns)),
         managers={name: redact.mask(environment[name]) for name in MANAGERS if environment.get(name)},
     )
 

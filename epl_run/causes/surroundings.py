@@ -40,7 +40,7 @@ class Surroundings:
         self._failed = failed
         self._error = error
         self._workspace = Workspace(project)
-        self._family = languages.family(languages.of_error(error.file, error.tool))
+        self._family = languages.family(languages.of_error(error.file, error.tool) or languages.of_project(project))
 
     def since(self, passed: LastPass) -> list[Suspect]:
         suspects: list[Suspect] = []
@@ -64,7 +64,7 @@ class Surroundings:
     def _other_toolchain(self, old: Setup, new: Setup) -> Iterator[Suspect]:
         """One cause, such as a virtualenv that was left, changes several programs, so they are one suspect."""
         own = own_programs(self._failed.command)
-        names = [name for name in old.programs if name in own or TOOLCHAIN.get(name) == self._family]
+        names = [name for name in old.programs if name in own or TOOLCHAIN.get(name, "") == self._family]
         names.sort(key=lambda name: name not in own)
         programs = [_fate_of_program(name, old.programs[name], new.programs.get(name)) for name in names]
         managers = [_fate_of_manager(name, old, new) for name in MANAGERS if MANAGERS[name] == self._family]

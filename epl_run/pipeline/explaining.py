@@ -30,7 +30,7 @@ def with_setup(project: Project, failed: Run) -> Run:
     """`epl why` may be typed in another terminal, or after PATH has been put right."""
     from epl_run.causes.setups import setup_here
 
-    return failed._replace(setup=setup_here(project, failed.command))
+    return failed._replace(setup=setup_here(project, failed.command, failed.cwd))
 
 
 def cause_of(project: Project, failed: Run, passed: LastPass, cycle: Cycle, config: Config) -> Cause | None:

@@ -101,3 +101,10 @@ def test_a_lockfile_that_changed_with_no_install_since(after_a_pull):
 def test_an_install_clears_the_lockfile(after_a_pull):
     after_a_pull.write({"node_modules/.package-lock.json": "{ }"})
     assert {each["kind"] for each in suspects(after_a_pull, ("node", "app.js"))} == {"commit"}
+
+
+def test_a_relative_folder_on_path_is_no_change(passed):
+    passed.sh("mkdir .venv; ln -s $(command -v python) .venv/python3")
+    passed.sandbox.env["PATH"] = f".venv:{passed.sandbox.env['PATH']}"
+    passing(passed).write(WRONG_TOTAL)
+    assert [each["kind"] for each in suspects(passed)] == ["edit"]

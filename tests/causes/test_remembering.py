@@ -1,6 +1,8 @@
 """What is kept of a pass, though the copies are made only after it."""
 
 import fcntl
+import os
+import shutil
 import stat
 import time
 
@@ -9,7 +11,8 @@ from causing import CART, CHECK, SHOP, WRONG_TOTAL, commit, edit, passing, settl
 
 from epl_run.causes import keeping
 from epl_run.project import Project
-from support import BROKEN, MENDED, fake_secret, use_git
+from epl_run.terminal import launch
+from support import BROKEN, MENDED, fake_secret, until, use_git
 
 
 def kept(sandbox, ending=""):
@@ -31,10 +34,8 @@ BREAK = "sed -i s/sum/max/ cart.py"
 
 
 @pytest.mark.parametrize("script", [BREAK, f"{BREAK}; git commit -qam Break", "git merge -q broken", "rm cart.py"])
-@pytest.mark.parametrize("age", ["system", "new"])
-def test_a_change_made_the_moment_it_returns_is_seen(sandbox, script, age):
+def test_a_change_made_the_moment_it_returns_is_seen(sandbox, script):
     sandbox.configure("", passes=True)
-    use_git(sandbox, age)
     project = sandbox.project(files=SHOP, git=True)
     project.sh(f"git switch -qc broken; {BREAK}; git commit -qam Break; git switch -q main")
     passes_and_at_once(project, script)
@@ -157,3 +158,38 @@ def test_a_deleted_part_costs_only_that_pass(passed, ending):
     assert suspects(passed)[0]["file"] == "cart.py" and why(passed)["compared_with"] == "commit"
     passed.write({"cart.py": CART})
     assert len(kept(passing(passed).sandbox, ".pass")) == 1
+
+
+def test_with_reftable_a_pass_is_kept_unless_head_moved_at_once(sandbox):
+    sandbox.configure("", passes=True)
+    use_git(sandbox, "new")
+    project = sandbox.project(files=SHOP)
+    if project.call(["git", "init", "--ref-format=reftable"]).returncode:
+        pytest.skip("this git has no reftable")
+    commit(project, "Start")
+    project.sh(f"git switch -qc broken; {BREAK}; git commit -qam Break; git switch -q main")
+    passes_and_at_once(passing(project), "git switch -q broken")
+    assert "a switch changed cart.py" in project.fails(*CHECK)
+
+
+def test_a_store_that_is_deleted_during_the_copying_does_not_come_back(passed, monkeypatch):
+    passes_and_at_once(passed, "true")
+    take = keeping.PassCopies.take
+
+    def take_and_delete(*arguments, **options):
+        snapshot = take(*arguments, **options)
+        shutil.rmtree(passed.sandbox.store)
+        return snapshot
+
+    monkeypatch.setattr(keeping.PassCopies, "take", take_and_delete)
+    keeping.catch_up(Project(str(passed.path)))
+    assert not passed.sandbox.store.exists()
+
+
+def test_a_process_that_lives_on_gathers_no_zombies():
+    launch.spawn_aside(["/bin/true"], {})
+    first = launch._spawned[-1]
+    until(lambda: os.waitid(os.P_PID, first, os.WEXITED | os.WNOWAIT | os.WNOHANG))
+    launch.spawn_aside(["/bin/true"], {})
+    os.waitpid(launch._spawned[-1], 0)
+    assert not os.path.exists(f"/proc/{first}")
