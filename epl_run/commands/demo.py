@@ -83,6 +83,8 @@ class _Demo:
         (programs / "python").symlink_to(sys.executable)
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("EPL_")}
         self.environment["EPL_HOME"] = str(folder / "store")
+        (folder / "store").mkdir(mode=0o700)
+        (folder / "store/config.toml").write_text("remember_passes = false\n")  # the folder goes right after a pass
         self.environment["PATH"] = f"{programs}:{os.environ.get('PATH', '')}"
 
     def new_project(self, name: str) -> Path:

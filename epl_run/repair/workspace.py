@@ -142,6 +142,12 @@ class Workspace:
             raise Declined(f"two parts of the fix fall on the same line of {path}")
         self.splices.append(splice)
 
+    def as_planned(self) -> "Workspace":
+        """Return another workspace, in which the files read as they are planned here."""
+        planned = Workspace(self.project)
+        planned._files = self._files | self.result()
+        return planned
+
     def forget_plans(self) -> None:
         self.splices = []
         self.renamed = {}

@@ -80,6 +80,15 @@ MENDED = {
     "a function that is moved and renamed": (
         PYTHON, SHOP, replaced(TO_MONEY, ("total", "sum_of")), "from shop.cart import total\ntotal([2])\n",
         "from shop.money import sum_of\nsum_of([2])\n"),
+    "two functions that moved together": (
+        PYTHON, SHOP, TO_MONEY | {"shop/cart.py": "", "shop/money.py": SHOP["shop/cart.py"]},
+        "from shop.cart import label, total\n", "from shop.money import total\nfrom shop.money import label\n"),
+    "a new name that is imported already": (
+        NODE, JS, replaced(JS, ("total", "sumOf")), "const { sumOf, total } = require('./cart');\ntotal([2]);\n",
+        "const { sumOf } = require('./cart');\nsumOf([2]);\n"),
+    "a changed function that is only spelled anew": (
+        PYTHON, SHOP, replaced(SHOP, ("label", "Label"), ("title()", "upper()")), "from shop.cart import label\n",
+        "from shop.cart import Label\n"),
     "a moved module": (
         PYTHON, SHOP, TO_BASKET, "from shop.cart import label, total\n", "from shop.basket import label, total\n"),
     "a moved module that is imported from its package": (
@@ -167,6 +176,8 @@ SILENT = {
         PYTHON, replaced(TWO_CALLERS, ("(prices):", "(prices, old):"), ("[1]", "[1], [1]"), ("[5]", "[5], 2")),
         replaced(TWO_CALLERS, ("(prices):", "(prices, old, rate):"), ("[1]", "[1], [1], 0"), ("[5]", "[5], 2, 7")),
         "from shop.cart import total\ntotal([2], 3)\n"),
+    "a new name that is imported from elsewhere": (
+        PYTHON, SHOP, replaced(SHOP, ("total", "fsum")), "from math import fsum\nfrom shop.cart import total\n"),
     "another object's function": (NODE, JS, replaced(JS, ("total", "sumOf")), "const cart = {};\ncart.total([2]);\n"),
 }  # fmt: skip
 

@@ -45,7 +45,7 @@ def in_commit(project: Project, commit: Candidate, wanted: Wanted, error: Error)
         return _of_signature(workspace, commit, signatures.callee(workspace, error, wanted), user)
     moves = _moves_in(project, commit.id)
     changes = _changes(project, commit, user, moves)
-    if wanted.kind == "name" and (fate := _of_name(workspace, commit.id, changes, wanted, user)):
+    if wanted.kind == "name" and (fate := of_name(workspace, commit.id, changes, wanted, user)):
         return fate
     if any(_is_gone_module(project, old, wanted.name) for old in moves):
         return Fate(commit.id, wanted.name, changes, moves=_as_of_today(project, commit.id, moves))
@@ -100,7 +100,7 @@ def _only_in(these: list[Defined], those: list[Defined]) -> list[Defined]:
     return [defined for defined in these if defined.holder not in holders]
 
 
-def _of_name(workspace: Workspace, commit_id: str, changes: list[FileChange], wanted: Wanted, user: str) -> Fate | None:
+def of_name(workspace: Workspace, commit_id: str, changes: list[FileChange], wanted: Wanted, user: str) -> Fate | None:
     name = wanted.name
     gone = [old for change in changes for old in _only_in(_before(change, name), _after(change, name))]
     gone = [old for old in gone if _is_the_one_wanted(workspace, old, wanted, user)]

@@ -10,7 +10,9 @@ from epl_run.syntax import outline, roles
 from epl_run.syntax.tokens import is_import, tokens
 from epl_run.syntax.words import has_word
 
-_ONLY_LAYOUT = set("(),;'\"")
+# This share of the uses must be plain. A few are changed for other reasons in most commits.
+PLAIN_USES = 2 / 3
+_ONLY_LAYOUT = {*"(),;.'\"", "::"}
 # Example: module.exports = { total };
 # Example:     "total",
 _ONLY_LISTS_NAMES = r"""\s*(?:(?:module\.)?exports\b|export \{|__all__|["']?\w+["']?,?\s*$)"""
@@ -18,10 +20,17 @@ _ONLY_LISTS_NAMES = r"""\s*(?:(?:module\.)?exports\b|export \{|__all__|["']?\w+[
 
 def is_kept(old: Defined, new: Defined, changes: list[FileChange]) -> bool:
     """If the definition has changed, its callers have to show it: they took the new name and did nothing else."""
-    if old.name == new.name or _code_of(old) == _code_of(new):
+    if _is_only_spelled_anew(old.name, new.name) or _code_of(old) == _code_of(new):
         return True
     uses = list(_uses_that_followed(old.name, new.name, changes))
-    return bool(uses) and all(_signs(before) == _signs(after) for before, after in uses)
+    plain = [before for before, after in uses if _signs(before) == _signs(after)]
+    return bool(uses) and len(plain) / len(uses) >= PLAIN_USES
+
+
+def _is_only_spelled_anew(old_name: str, new_name: str) -> bool:
+    """A name that has gained an underscore in front is no longer meant for its callers."""
+    is_now_private = new_name.startswith("_") and not old_name.startswith("_")
+    return old_name.replace("_", "").lower() == new_name.replace("_", "").lower() and not is_now_private
 
 
 def _code_of(defined: Defined) -> list[str]:

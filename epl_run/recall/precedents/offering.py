@@ -8,7 +8,7 @@ from epl_run.changes.file_change import FileChange
 from epl_run.changes.patch import unified_diff
 from epl_run.model import Error, Fix, Pattern, Suggestion
 from epl_run.project import Project, short_key
-from epl_run.recall.precedents import arguments, moves, renames, signatures
+from epl_run.recall.precedents import arguments, fates, moves, renames, signatures
 from epl_run.recall.precedents.fates import Fate
 from epl_run.recall.precedents.found import as_suggestion
 from epl_run.recall.precedents.wanted import Wanted
@@ -23,6 +23,7 @@ from epl_run.system import clock
 from epl_run.system.git_command import ask
 
 MAX_CALLERS_TRIED = 3
+MAX_OTHER_NAMES = 10
 MAX_SUBJECT = 200
 
 
@@ -43,10 +44,25 @@ def _patch_by_the_fate(project: Project, error: Error, wanted: Wanted, fate: Fat
             renames.plan(workspace, error, fate.old, fate.new)
         elif fate.moves:
             moves.plan(workspace, error.file or "", fate.moves)
+        if wanted.kind != "call":
+            _let_other_imports_follow(workspace, error.file or "", fate)
         patch = workspace.diff()
         # Another import of the file may have followed, and not the one at fault.
         return patch if wanted.kind == "call" or _removes(patch, fate.name) or fate.new else None
     return None
+
+
+def _let_other_imports_follow(workspace: Workspace, path: str, fate: Fate) -> None:
+    """A commit seldom moves one name alone, and the command would fail on the next."""
+    if not workspace.splices or not renames.imports_each_name(path):
+        return
+    for name in renames.names_imported_in_vain(workspace.as_planned(), path)[:MAX_OTHER_NAMES]:
+        other = fates.of_name(workspace, fate.commit, fate.changes, Wanted("name", name), path)
+        if other and other.old and other.new and not _needs_other_arguments(other):
+            step = workspace.as_planned()
+            with suppress(Declined):
+                renames.plan_import(step, path, other.old, other.new)
+                workspace.rewrite(path, step.planned_text(path))
 
 
 def _removes(patch: str, name: str) -> bool:
@@ -64,9 +80,9 @@ def _needs_other_arguments(fate: Fate) -> bool:
 
 
 def _patch_by_a_caller(checker: Checker, error: Error, fate: Fate) -> str | None:
-    """Carry over the commit's edit of one caller as a stored fix is carried. That serves any language's imports."""
+    """Carry over the commit's edit of one caller as a stored fix is carried. That serves the other languages."""
     has_moved = fate.moves or (fate.old and fate.new and fate.old.path != fate.new.path)
-    if not has_moved:
+    if not has_moved or renames.imports_each_name(error.file or ""):
         return None
     callers = [change for change in fate.changes if change.is_edited_in_place and _edits_about(change, fate)]
     callers.sort(key=lambda change: (change.path != error.file, len(_edits_about(change, fate))))

@@ -9,6 +9,7 @@ from epl_run.recall.precedents.defining import Defined
 from epl_run.repair.importing import uses
 from epl_run.repair.importing.rules import Import, ImportRules
 from epl_run.repair.importing.table import rules_for
+from epl_run.repair.importing.target import is_same_thing
 from epl_run.repair.workspace import Declined, Workspace
 from epl_run.syntax import languages, names, trees
 from epl_run.syntax.nodes import Node
@@ -23,21 +24,35 @@ def plan(workspace: Workspace, error: Error, old: Defined, new: Defined) -> None
     path = error.file or ""
     at_fault = _at_fault(workspace, error, old.name)
     is_taken_from_something = names.is_member(at_fault) and not names.is_imported(at_fault)
-    if old.holder and not is_taken_from_something and _imports_each_name(path):
+    if old.holder and not is_taken_from_something and imports_each_name(path):
         raise Declined(f"{old.name} was a member of {old.holder}, and here it stands alone")
     if any(each.holder == old.holder for each in defining.in_text(workspace.text(old.path), old.path, old.name)):
         raise Declined(f"{old.path} has {old.name} again")
 
     if old.holder:
         text = _renamed(workspace.text(path), _uses_of_member(workspace, path, at_fault, old), new.name)
-    elif _imports_each_name(path):
+    elif imports_each_name(path):
         text = _with_imports_following(workspace, path, at_fault, old, new)
     else:
         text = _with_every_use_renamed(workspace, path, at_fault, old, new)
     workspace.rewrite(path, text)
 
 
-def _imports_each_name(path: str) -> bool:
+def plan_import(workspace: Workspace, path: str, old: Defined, new: Defined) -> None:
+    """Do the same for a name that no error has told of yet, and that the file imports."""
+    imported = next(workspace.tree(path).occurrences(old.name), None)
+    if imported and not old.holder:
+        workspace.rewrite(path, _with_imports_following(workspace, path, imported, old, new))
+
+
+def names_imported_in_vain(workspace: Workspace, path: str) -> list[str]:
+    rules = rules_for(path)
+    assert rules is not None
+    imports = rules.read(workspace.text(path), path)
+    return [each.name for each in imports if each.name and rules.exists(each, path, workspace) is False]
+
+
+def imports_each_name(path: str) -> bool:
     return languages.family(languages.of_file(path)) in _IMPORT_EACH_NAME
 
 
@@ -97,7 +112,13 @@ def _with_imports_following(workspace: Workspace, path: str, at_fault: Node, old
     if not broken or any(each.alias is None for each in broken):
         text = _with_free_uses_renamed(text, path, old.name, new.name)
     for each in broken:
-        text = rules.with_replaced(text, path, each, _successor(workspace, path, each, new, rules), workspace)
+        successor = _successor(workspace, path, each, new, rules)
+        namesakes = [
+            other for other in imports if other != each and rules.bound_name(other) == rules.bound_name(successor)
+        ]
+        if any(not is_same_thing(other, successor) for other in namesakes):
+            raise Declined(f"{path} imports another {new.name}")
+        text = rules.with_replaced(text, path, each, None if namesakes else successor, workspace)
     has_the_name = any(rules.bound_name(each) in (new.name, None) for each in imports) or new.path == path
     if broken or (has_the_name and old.name != new.name):
         return text
