@@ -1,6 +1,7 @@
 """How a project's files differ between a pass and a failure."""
 
 import re
+from collections.abc import Collection
 
 from epl_run import redact
 from epl_run.changes import kinds
@@ -47,20 +48,23 @@ def _line_with_secret(line: str, candidates: list[str]) -> str:
     return line
 
 
-def hunks_of(changes: list[FileChange], error: Error) -> tuple[list[Edit], list[Edit]]:
-    """Return the hunks of the likeliest files, and one edit for each of the others."""
+def hunks_of(
+    changes: list[FileChange], error: Error, uncommitted: Collection[str], most: int
+) -> tuple[list[Edit], list[Edit]]:
+    """Return the hunks of the `most` likeliest files, and one edit for each of the others."""
     names = [name.encode(errors="replace") for name in _words_of(error)]
     named = named_by_error(error)
 
-    def order(change: FileChange) -> tuple[bool, bool, bool, int]:
+    def order(change: FileChange) -> tuple[bool, bool, bool, bool, int]:
         has_lost_a_name = any(change.old_data.count(name) > change.new_data.count(name) for name in names)
-        return change.path not in named, not has_lost_a_name, not languages.of_file(change.path), change.size
+        is_code = languages.of_file(change.path) is not None and not kinds.is_test(change.path)
+        return change.path not in named, change.path not in uncommitted, not has_lost_a_name, not is_code, change.size
 
     examined: list[Edit] = []
     others = []
     room = MAX_BYTES_EXAMINED
     for position, change in enumerate(sorted(changes, key=order)):
-        if position < MAX_FILES_EXAMINED and change.size <= room and not kinds.is_lockfile(change.path):
+        if position < most and change.size <= room and not kinds.is_lockfile(change.path):
             examined += rejoined(edits_of([change]))
             room -= change.size
         else:

@@ -24,7 +24,10 @@ from epl_run.syntax import languages
 class Inquiry:
     """With no pass to go by, the last commit stands in for one."""
 
-    def __init__(self, project: Project, failed: Run, config: Config) -> None:
+    def __init__(
+        self, project: Project, failed: Run, config: Config, most_files: int = differences.MAX_FILES_EXAMINED
+    ) -> None:
+        self._most_files = most_files
         keeping.catch_up(project)
         self.project = project
         self.failed = failed
@@ -76,7 +79,7 @@ class Inquiry:
         return Arrivals(self.snapshots, self.at_pass, self.at_failure) if self.at_pass else None
 
     def _weighed(self, changes: list[FileChange]) -> Iterator[Suspect]:
-        hunks, whole_files = differences.hunks_of(changes, self.error)
+        hunks, whole_files = differences.hunks_of(changes, self.error, self.at_failure.entries, self._most_files)
         saved_ns = {path: entry.changed_ns for path, entry in self.at_failure.entries.items()}
         if hunks:
             yield from weighing.weigh(self.error, self.project, hunks, saved_ns)

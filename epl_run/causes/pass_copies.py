@@ -19,6 +19,7 @@ from epl_run.store import pass_notes
 from epl_run.store.last_passes import LastPass
 from epl_run.syntax import languages
 
+MAX_TRIES = 3
 # A file that was there, with a text that is not known.
 _UNKNOWN = Entry(UNCOPIED)
 
@@ -32,11 +33,10 @@ class PassCopies(Snapshots):
 
     def as_at(self, passed: LastPass, previous: Snapshot | None) -> Snapshot:
         """`previous` is the project's latest snapshot, whose copies are used again where they still hold."""
-        left_commit = self._commit_left_since(passed)
-        now = self.take(previous, touched=self._touched_since(passed, left_commit))
-        then = now._replace(entries=dict(now.entries), taken_ns=passed.started_ns)
+        now, left_commit = self._take_at_rest(passed, previous)
+        then = now._replace(entries=dict(now.entries), taken_ns=passed.started_ns, reflog_size=passed.reflog_size)
         if left_commit:
-            then = then._replace(heads=now.heads | {"": left_commit}, reflog_size=passed.reflog_size)
+            then = then._replace(heads=now.heads | {"": left_commit})
 
         known = {*now.entries, *(previous.entries if previous else ())}
         late = sorted(path for path in known if self._is_late(path, passed))
@@ -44,11 +44,24 @@ class PassCopies(Snapshots):
         self._mark_those_that_would_not_show(late, then, now)
         return then
 
+    def _take_at_rest(self, passed: LastPass, previous: Snapshot | None) -> tuple[Snapshot, str | None]:
+        """Return the files as they are, and the commit that HEAD has left. In `make && git pull`, git is at work."""
+        left_commit = self._commit_left_since(passed)
+        touched = self._touched_since(passed, left_commit)
+        for _ in range(MAX_TRIES):
+            now = self.take(previous, touched=touched)
+            as_taken = left_commit, touched
+            left_commit = self._commit_left_since(passed)
+            touched = self._touched_since(passed, left_commit)
+            if (left_commit, touched) == as_taken:
+                break
+        return now, left_commit
+
     def _commit_left_since(self, passed: LastPass) -> str | None:
         moves = reflog.moves(self.project, passed.reflog_size, reflog.size(self.project))
         return moves[0].old if moves and moves[0].old.strip("0") else None
 
-    def _touched_since(self, passed: LastPass, left_commit: str | None) -> Iterable[str]:
+    def _touched_since(self, passed: LastPass, left_commit: str | None) -> list[str]:
         """git calls a file clean that has been committed, stashed or restored since the pass."""
         root = self.project.root
         if not self.project.git_folder():

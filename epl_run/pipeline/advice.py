@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from epl_run.changes.unseen import changed_ns
 from epl_run.learning import feedback
 from epl_run.model import Error, Run, Suggestion, Told, total
 from epl_run.pipeline.news import Advice
@@ -23,7 +24,7 @@ def advice_for(store: PatternStore, project: Project, run: Run, cycle: Cycle | N
     """`output` has the lines that the command printed."""
     suggestions = suggest(store, run.errors, project, run.command, project.folder_of(run.cwd), output=output)
     if not any(suggestion.shown == "fix" or suggestion.is_tools_own for suggestion in suggestions):
-        suggestions = _from_history(project, run) or suggestions
+        suggestions = _from_history(project, run, cycle) or suggestions
     advice = Advice(
         project.root,
         suggestions=[suggestion for suggestion in suggestions if suggestion.shown],
@@ -39,9 +40,19 @@ def advice_for(store: PatternStore, project: Project, run: Run, cycle: Cycle | N
     return advice
 
 
-def _from_history(project: Project, run: Run) -> list[Suggestion]:
+def _from_history(project: Project, run: Run, cycle: Cycle | None) -> list[Suggestion]:
+    if _was_searched_in_vain(project, run, cycle):
+        return []
     found = precedents.search(Checker(project, project.folder_of(run.cwd)), run.errors[0], precedents.IN_A_RUN)
     return [found] if found else []
+
+
+def _was_searched_in_vain(project: Project, run: Run, cycle: Cycle | None) -> bool:
+    """A typo may take several runs to find, and only the first should wait for git."""
+    before = last_failure.load(project) if is_repeat(run.errors[0], cycle) else None
+    if before is None or before.precedent or before.errors[:1] != run.errors[:1]:
+        return False
+    return changed_ns(f"{project.git_folder()}/logs/HEAD") in range(1, before.started_ns)
 
 
 def remember_shown(project: Project, run: Run, advice: Advice | None, cycle: Cycle | None) -> None:

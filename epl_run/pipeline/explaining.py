@@ -17,7 +17,8 @@ from epl_run.store.cycles import Cycle
 from epl_run.store.last_passes import LastPass
 from epl_run.system import cpu_time
 
-MAX_CPU_SECONDS = 1.0
+MAX_CPU_SECONDS = 0.7
+MAX_FILES_EXAMINED = 25
 
 
 def pass_before(project: Project, failed: Run, config: Config) -> LastPass | None:
@@ -41,7 +42,7 @@ def cause_of(project: Project, failed: Run, passed: LastPass, cycle: Cycle, conf
 
     suspect = None
     with suppress(cpu_time.OutOfTime), cpu_time.limit(MAX_CPU_SECONDS):
-        suspect = telling.cause_to_tell(Inquiry(project, failed, config))
+        suspect = telling.cause_to_tell(Inquiry(project, failed, config, MAX_FILES_EXAMINED))
     if suspect is None:
         return None
     root_causes.log(cycle, [suspect])

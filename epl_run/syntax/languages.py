@@ -113,6 +113,11 @@ def of_file(path: str | None) -> str | None:
     return _BY_EXTENSION.get(extension.removeprefix(".").lower())
 
 
+def extensions_like(path: str | None) -> list[str]:
+    """Return those of all the languages in the file's family."""
+    return [extension for extension, language in _BY_EXTENSION.items() if family(language) == family(of_file(path))]
+
+
 def of_error(file: str | None, tool: str | None) -> str | None:
     return of_file(file) or _BY_TOOL.get(tool or "")
 

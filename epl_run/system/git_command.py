@@ -57,10 +57,14 @@ def run(
     )
 
 
-def ask(root: str, command: ReadingCommand, *words: str, given: bytes = b"", timeout: float = TIMEOUT) -> bytes | None:
+def ask(
+    root: str, command: ReadingCommand, *words: str, given: bytes = b"", timeout: float = TIMEOUT, globs: bool = False
+) -> bytes | None:
     """Return what git prints, or None if it is missing, fails or takes too long. `given` is its input."""
     settings = _settings_that_write(root, timeout) if command in _READING_THE_INDEX else []
     line = [*_without_filters(settings), command, *words]
+    if globs:
+        line.insert(0, "--no-literal-pathspecs")
     try:
         if "index.sparse" in settings:
             done = _run_with_objects_aside(root, line, given, timeout)

@@ -193,3 +193,17 @@ def test_a_process_that_lives_on_gathers_no_zombies():
     launch.spawn_aside(["/bin/true"], {})
     os.waitpid(launch._spawned[-1], 0)
     assert not os.path.exists(f"/proc/{first}")
+
+
+def test_a_merge_that_lands_during_the_copying_is_seen(passed, monkeypatch):
+    passed.sh(f"git switch -qc broken; {BREAK}; git commit -qam Break; git switch -q main")
+    passes_and_at_once(passed, "true")
+    take = keeping.PassCopies.take
+
+    def merge_and_take(*arguments, **options):
+        passed.sh("git merge -q broken")
+        return take(*arguments, **options)
+
+    monkeypatch.setattr(keeping.PassCopies, "take", merge_and_take)
+    keeping.catch_up(Project(str(passed.path)))
+    assert "a merge changed cart.py" in passed.fails(*CHECK)

@@ -283,3 +283,15 @@ def test_a_partial_clone_fetches_nothing(behind):
     before = partial.sh("git count-objects -v")
     assert "Known error" not in partial.fails(*PYTHON) and partial.ask("why")["suggestion"] is None
     assert partial.sh("git count-objects -v") == before
+
+
+def test_an_error_that_comes_again_is_searched_for_only_once_head_has_moved(sandbox):
+    project = sandbox.project(files=SHOP | {"new.py": "from shop.cart import totl\n"}, git=True)
+    trace = {"GIT_TRACE": str(sandbox.folder / "trace")}
+
+    def searches_after(script):
+        project.sh(script)
+        project.fails(*PYTHON, env=trace)
+        return project.read("../trace").count("-G(")
+
+    assert [searches_after(each) for each in ("true", "true", "git commit -qm More --allow-empty")] == [1, 1, 2]

@@ -17,7 +17,7 @@ class Budget(NamedTuple):
     seconds: float
 
 
-IN_A_RUN = Budget(commits=300, seconds=0.5)
+IN_A_RUN = Budget(commits=300, seconds=0.3)
 THOROUGH = Budget(commits=50_000, seconds=15)
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from epl_run.model import Error
 from epl_run.project import Project
 from epl_run.recall.precedents.wanted import Wanted
-from epl_run.system.git_command import ReadingCommand, ask
+from epl_run.syntax import languages
+from epl_run.system.git_command import ask
 
 # Commits are searched in batches, so that a recent one is found at once and a slow search loses little.
 FIRST_BATCH = 25
@@ -29,24 +30,31 @@ def candidates(project: Project, error: Error, wanted: Wanted, most: int, deadli
         limited_to = signatures.files_that_define_callee(project, error, wanted)
         if not limited_to:
             return
-    listed = _ask(project, deadline, "rev-list", "--no-merges", f"--max-count={most}", "HEAD", "--", *limited_to)
+    # A changed parameter may be on a line of its own, without the function's name.
+    pickaxe = [] if limited_to else _lines_with(wanted.name, error)
+    commits = ("--no-merges", f"--max-count={most}", "HEAD", "--", *limited_to)
+    listed = ask(project.root, "rev-list", *commits, timeout=_left(deadline)) or b""
     found = 0
     for batch in _batches(listed.split()):
         if time.monotonic() > deadline:
             return
-        # A changed parameter may be on a line of its own, without the function's name.
-        pickaxe = [] if limited_to else [f"-G(^|[^A-Za-z0-9_]){wanted.name}($|[^A-Za-z0-9_])"]
-        output = _ask(project, deadline, "diff-tree", *_LISTING, *pickaxe, given=b"\n".join(batch) + b"\n")
-        for candidate in _candidates_in(output, set(batch)):
+        given = b"\n".join(batch) + b"\n"
+        output = ask(project.root, "diff-tree", *_LISTING, *pickaxe, given=given, timeout=_left(deadline), globs=True)
+        for candidate in _candidates_in(output or b"", set(batch)):
             if found and time.monotonic() > deadline:
                 return
             found += 1
             yield candidate
 
 
-def _ask(project: Project, deadline: float, command: ReadingCommand, *words: str, given: bytes = b"") -> bytes:
-    seconds = max(deadline - time.monotonic(), 0)
-    return ask(project.root, command, *words, given=given, timeout=seconds) or b""
+def _lines_with(name: str, error: Error) -> list[str]:
+    """Keeping to the error's language halves the time."""
+    globs = [f"*.{extension}" for extension in languages.extensions_like(error.file)]
+    return [f"-G(^|[^A-Za-z0-9_]){name}($|[^A-Za-z0-9_])", "--", *globs]
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0)
 
 
 def _batches(commits: list[bytes]) -> Iterator[list[bytes]]:
