@@ -57,7 +57,7 @@ def weigh(error: Error, project: Project, hunks: list[Edit], saved_ns: Mapping[s
             weight += LOOKS_HARMLESS
         if hunk.path == saved_last:
             weight += SAVED_LAST
-        if not hunk.removed:
+        if not hunk.unmasked.removed:
             weight += ONLY_ADDS
         yield Suspect("edit", verdict.reason, weight, verdict.tie, file=hunk.path, edit=hunk)
     yield from map(unexamined, hunks[MAX_HUNKS_WEIGHED:])
