@@ -43,7 +43,7 @@ def not_installed(project: Project, failed: Run, change: FileChange, passes: lis
     if family is None or change.after is None or error_family not in (family, None):
         return None
     written_ns = changed_ns(project.path(change.path))
-    installs_ns = [passed.ended_ns for passed in passes if not _INSTALLING_WORDS.isdisjoint(passed.command[:5])]
+    installs_ns = [passed.ended_ns for passed in passes if not _INSTALLING_WORDS.isdisjoint(passed.command)]
     installs_ns += map(changed_ns, _marks(project, failed, change.path, family))
     if any(_is_install_of(written_ns, install_ns, passes) for install_ns in installs_ns):
         return None

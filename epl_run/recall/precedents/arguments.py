@@ -136,14 +136,15 @@ def _check_names(examples: list[Node], result: list[_Argument], call: Node, tree
     """A new argument may use only what the code here has."""
     own_values = {argument.value for argument in _arguments(call)}
     new_values = {argument.value for argument in result} - own_values
-    values = [
-        node.child("value") or node if node.kind == "keyword_argument" else node
-        for each in examples
-        for node in each.named_children
-    ]
-    for value in values:
-        if value.text in new_values and not all(_is_known(leaf, call, tree, path) for leaf in value.leaves()):
-            raise Declined(f"the commit passes `{value.text}`, which this code does not have")
+    for example in examples:
+        for value in map(_value_of, example.named_children):
+            if value.text in new_values and not all(_is_known(leaf, call, tree, path) for leaf in value.leaves()):
+                raise Declined(f"the commit passes `{value.text}`, which this code does not have")
+
+
+def _value_of(argument: Node) -> Node:
+    value = argument.child("value")
+    return value if value and argument.kind == "keyword_argument" else argument
 
 
 def _is_known(leaf: Node, call: Node, tree: Tree, path: str) -> bool:

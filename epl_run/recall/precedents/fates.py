@@ -24,6 +24,8 @@ from epl_run.system.git_command import ask
 
 MAX_FILES_READ = 80
 MAX_TOKENS_COMPARED = 600
+MAX_TOKENS_FOR_A_NAME = 3  # as in `cart.total`
+MAX_NAMES_TRIED = 3
 # A new definition that is this much like the one that went is that one, renamed or moved.
 SAME_DEFINITION = 0.6
 
@@ -128,19 +130,23 @@ def _is_the_one_wanted(workspace: Workspace, old: Defined, wanted: Wanted, user:
 def _names_in_its_place(changes: list[FileChange], name: str) -> list[str]:
     """Return what the commit wrote where the name had stood."""
     counts = Counter(new for change in changes for new in _replacements(change, name))
-    return [new for new, _ in counts.most_common(3)]
+    return [new for new, _ in counts.most_common(MAX_NAMES_TRIED)]
 
 
 def _replacements(change: FileChange, name: str) -> Iterator[str]:
     if name.encode() not in change.old_data:
         return
     for edit in edits_of([change.unmasked]):
-        old, new = (tokens("".join(lines))[:MAX_TOKENS_COMPARED] for lines in (edit.removed, edit.added))
-        if name not in old:
-            continue
-        for tag, start, stop, new_start, new_stop in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-            if tag == "replace" and name in old[start:stop] and new_stop - new_start <= 3:
-                yield from (word for word in new[new_start:new_stop] if word.isidentifier() and word != name)
+        old = tokens("".join(edit.removed))[:MAX_TOKENS_COMPARED]
+        new = tokens("".join(edit.added))[:MAX_TOKENS_COMPARED]
+        if name in old:
+            yield from (word for word in _tokens_in_place_of(name, old, new) if word.isidentifier() and word != name)
+
+
+def _tokens_in_place_of(name: str, old: list[str], new: list[str]) -> Iterator[str]:
+    for tag, start, stop, new_start, new_stop in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "replace" and name in old[start:stop] and new_stop - new_start <= MAX_TOKENS_FOR_A_NAME:
+            yield from new[new_start:new_stop]
 
 
 def _is_successor(old: Defined, new: Defined, changes: list[FileChange]) -> bool:

@@ -37,19 +37,32 @@ def offer(checker: Checker, error: Error, wanted: Wanted, fate: Fate) -> Suggest
 
 def _patch_by_the_fate(project: Project, error: Error, wanted: Wanted, fate: Fate) -> str | None:
     workspace = Workspace(project)
-    with suppress(Declined):
+    try:
         if wanted.kind == "call":
             arguments.plan(workspace, error, fate.name, _changed_calls(fate, fate.name))
-        elif fate.old and fate.new and not _needs_other_arguments(fate):
-            renames.plan(workspace, error, fate.old, fate.new)
         elif fate.moves:
-            moves.plan(workspace, error.file or "", fate.moves)
-        if wanted.kind != "call":
-            _let_other_imports_follow(workspace, error.file or "", fate)
-        patch = workspace.diff()
-        # Another import of the file may have followed, and not the one at fault.
-        return patch if wanted.kind == "call" or _removes(patch, fate.name) or fate.new else None
-    return None
+            _plan_moves(workspace, error.file or "", fate)
+        else:
+            _plan_rename(workspace, error, fate)
+        return workspace.diff()
+    except Declined:
+        return None
+
+
+def _plan_moves(workspace: Workspace, path: str, fate: Fate) -> None:
+    moves.plan(workspace, path, fate.moves)
+    lines = workspace.lines(path)
+    replaced = [line for splice in workspace.splices for line in lines[splice.start : splice.stop]]
+    if not has_word("".join(replaced), fate.name):
+        raise Declined("other imports of the file can follow, but not the one at fault")
+    _let_other_imports_follow(workspace, path, fate)
+
+
+def _plan_rename(workspace: Workspace, error: Error, fate: Fate) -> None:
+    if not fate.old or not fate.new or _needs_other_arguments(fate):
+        raise Declined("no new name alone takes its place")
+    renames.plan(workspace, error, fate.old, fate.new)
+    _let_other_imports_follow(workspace, error.file or "", fate)
 
 
 def _let_other_imports_follow(workspace: Workspace, path: str, fate: Fate) -> None:
@@ -63,10 +76,6 @@ def _let_other_imports_follow(workspace: Workspace, path: str, fate: Fate) -> No
             with suppress(Declined):
                 renames.plan_import(step, path, other.old, other.new)
                 workspace.rewrite(path, step.planned_text(path))
-
-
-def _removes(patch: str, name: str) -> bool:
-    return any(line.startswith("-") and has_word(line, name) for line in patch.split("\n")[3:])
 
 
 def _changed_calls(fate: Fate, new_name: str) -> list[arguments.Pair]:
