@@ -29,7 +29,7 @@ _WRITTEN_BY_EPL = r"(?:Add|Change|Delete|Indent|Make|Ran:|Remove|Rename|Replace|
 
 def what_to_do(suggestion: Suggestion) -> str:
     """Return a sentence such as "Add `import os` to app.py", made from the checked patch and commands."""
-    clauses = _patch_clauses(suggestion)
+    clauses = _renaming_clauses(suggestion) or _patch_clauses(suggestion)
     if any("chmod " in command for command in suggestion.commands):
         clauses = [clause for clause in clauses if not re.fullmatch("Make .* executable", clause)]  # it says the same
     if suggestion.commands:
@@ -86,6 +86,17 @@ def what_was_done(suggestion: Suggestion) -> str | None:
 def what_the_commit_did(fix: Fix) -> str:
     """Return "renamed `a` to `b` in cart.py (2 days ago)"."""
     return f"{fix.summary[:1].lower()}{fix.summary[1:]} ({ago(fix.learned_at)})"
+
+
+def _renaming_clauses(suggestion: Suggestion) -> list[str]:
+    """A commit's rename is made in several places, and is still one thing to do."""
+    if suggestion.fix.source != "repository":
+        return []
+    removed, added = token_edit(suggestion.patch or "")
+    if len(removed) != 1 or len(added) != 1 or removed.total() == 1:
+        return []
+    (old,), (new,) = removed, added
+    return [f"Change `{old}` to `{new}` in {os.path.basename(suggestion.error.file or '')} ({removed[old]} places)"]
 
 
 def _patch_clauses(suggestion: Suggestion) -> list[str]:

@@ -295,3 +295,8 @@ def test_an_error_that_comes_again_is_searched_for_only_once_head_has_moved(sand
         return project.read("../trace").count("-G(")
 
     assert [searches_after(each) for each in ("true", "true", "git commit -qm More --allow-empty")] == [1, 1, 2]
+
+
+def test_a_rename_in_several_places_is_told_once(behind):
+    behind.write({"new.py": "from shop.cart import total\nprint(total([1]))\n"})
+    assert "Usual fix: Change `total` to `sum_of` in new.py (2 places)\n" in behind.fails(*PYTHON)
