@@ -65,7 +65,7 @@ class Surroundings:
         """One cause, such as a virtualenv that was left, changes several programs, so they are one suspect."""
         own = own_programs(self._failed.command)
         names = [name for name in old.programs if name in own or TOOLCHAIN.get(name, "") == self._family]
-        names.sort(key=lambda name: name not in own)
+        names.sort(key=lambda name: (name != self._failed.command[0], name not in own))
         programs = [_fate_of_program(name, old.programs[name], new.programs.get(name)) for name in names]
         managers = [_fate_of_manager(name, old, new) for name in MANAGERS if MANAGERS[name] == self._family]
         fates = [*filter(None, programs), *filter(None, managers)]

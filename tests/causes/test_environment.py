@@ -108,3 +108,11 @@ def test_a_relative_folder_on_path_is_no_change(passed):
     passed.sandbox.env["PATH"] = f".venv:{passed.sandbox.env['PATH']}"
     passing(passed).write(WRONG_TOTAL)
     assert [each["kind"] for each in suspects(passed)] == ["edit"]
+
+
+def test_the_interpreter_is_named_before_the_module_that_it_runs(passed):
+    passed.sh("mkdir ../tools; echo false | tee ../tools/python > ../tools/pytest; chmod +x ../tools/*")
+    command = ("python", "-m", "pytest", "check.py", "-q", "-p", "no:cacheprovider")
+    commit(passed, "Test", {"check.py": "def test_it():\n    pass\n"})
+    other = {"PATH": f"{passed.sandbox.folder}/tools:{passed.sandbox.env['PATH']}"}
+    assert suspects(passing(passed, command), command, env=other)[0]["summary"].startswith("python is now ")

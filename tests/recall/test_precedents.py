@@ -33,7 +33,7 @@ TS = {
 }
 C = {
     "cart.h": "static int total(int count) {\n  return count;\n}\n",
-    "old.c": '#include "cart.h"\nint f(void) { return total(1); }\n',
+    "old.c": '#include "cart.h"\nint f(void) {\n  return total(1);\n}\n',
 }
 
 
@@ -146,6 +146,7 @@ MENDED = {
         '#include "basket.h"\nint size;\n'),
 }  # fmt: skip
 TWO_CALLERS = SHOP | {"other.py": "from shop.cart import total\n\ntotal([5])\n"}
+DECLARED = C | dict.fromkeys(("a.h", "b.h"), "static int total(int count);\n")
 SILENT = {
     "a name that never existed": (PYTHON, SHOP, RENAMED, "from shop.cart import totl\n"),
     "a function that was deleted": (
@@ -178,6 +179,15 @@ SILENT = {
         "from shop.cart import total\ntotal([2], 3)\n"),
     "a new name that is imported from elsewhere": (
         PYTHON, SHOP, replaced(SHOP, ("total", "fsum")), "from math import fsum\nfrom shop.cart import total\n"),
+    "a changed function whose callers now pass its result on": (
+        PYTHON, SHOP, replaced(SHOP, ("total", "net"), ("sum(", "min("), ("net([1])", "abs(net([1]))")),
+        "from shop.cart import total\n"),
+    "a changed function that only its declarations follow plainly": (
+        GCC, DECLARED, replaced(DECLARED, ("total", "rest"), ("return count", "return count - 1"), ("(1)", "(1) + 1")),
+        '#include "cart.h"\nint g(void) { return total(2); }\n'),
+    "one caller's own words": (
+        PYTHON, SHOP, replaced(WITH_RATE, ("[1], 0", "[1], 'opening bonus'")),
+        "from shop.cart import total\ntotal([2])\n"),
     "another object's function": (NODE, JS, replaced(JS, ("total", "sumOf")), "const cart = {};\ncart.total([2]);\n"),
 }  # fmt: skip
 

@@ -1,5 +1,6 @@
 """Change a call's arguments as a commit changed those of the other calls."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from epl_run.syntax.tokens import tokens
 from epl_run.syntax.trees import Tree
 
 _UNPACKING = ("splat", "spread", "variadic")
+# Example: "opening bonus"
+_PHRASE = r"""f?["'`].*\w \w"""
 _OWN_OBJECT = ("self", "this", "cls")
 
 Pair = tuple[Node, Node]  # a list of arguments before the commit, and after it
@@ -79,6 +82,8 @@ def _mended(call: Node, pairs: list[Pair], tree: Tree, path: str) -> str:
         results = [_arguments(after) for _, after in the_same]
     elif len({frozenset(values) for pair in pairs if (values := _new_values(pair))}) > 1:
         raise Declined("the commit's calls pass different values")
+    elif len(pairs) == 1 and any(re.match(_PHRASE, value) for value in _new_values(pairs[0])):
+        raise Declined("one call's own words will not do for another")
     else:
         results = [result for pair in pairs if (result := _as_in(pair, call)) is not None]
     if not results or any(result != results[0] for result in results):

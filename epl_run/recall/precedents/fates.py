@@ -108,15 +108,23 @@ def of_name(workspace: Workspace, commit_id: str, changes: list[FileChange], wan
     gone = [old for old in gone if _is_the_one_wanted(workspace, old, wanted, user)]
     if not gone:
         return None
+    gone = _without_declarations(gone)
     successors = {}
     for new_name in [name, *_names_in_its_place(changes, name)]:
         come = [new for change in changes for new in _only_in(_after(change, new_name), _before(change, new_name))]
-        if pairs := [(old, new) for old in gone for new in come if _is_successor(old, new, changes)]:
+        if pairs := [
+            (old, new) for old in gone for new in _without_declarations(come) if _is_successor(old, new, changes)
+        ]:
             successors[new_name] = pairs[0]
     if len(successors) != 1:
         return Fate(commit_id, name, changes, gone[0])
     ((old, new),) = successors.values()
     return Fate(commit_id, name, changes, old, new)
+
+
+def _without_declarations(found: list[Defined]) -> list[Defined]:
+    """A function's line in a header stays alike whatever becomes of its body."""
+    return [defined for defined in found if defined.statement.child("body")] or found
 
 
 def _is_the_one_wanted(workspace: Workspace, old: Defined, wanted: Wanted, user: str) -> bool:

@@ -13,6 +13,7 @@ from epl_run.syntax.words import has_word
 # This share of the uses must be plain. A few are changed for other reasons in most commits.
 PLAIN_USES = 2 / 3
 _ONLY_LAYOUT = {*"(),;.'\"", "::"}
+_BEFORE_A_CALL = r"(?:return|await|new|yield|else|if|elif|while|assert|not|raise|throw|with|for|go|defer)\b"
 # Example: module.exports = { total };
 # Example:     "total",
 _ONLY_LISTS_NAMES = r"""\s*(?:(?:module\.)?exports\b|export \{|__all__|["']?\w+["']?,?\s*$)"""
@@ -53,9 +54,12 @@ def _is_a_use(line: str, name: str) -> bool:
         return False
     is_a_comment = line.lstrip().startswith(("#", "//", "*"))
     is_its_header = re.match(rf"\s*(?:\w+ )*(?:(?:self|this)\.)?{name}\b *(?:=(?!=)|\(.*\{{)", line) is not None
-    return not is_a_comment and not is_its_header and name not in outline.defined_in([line])
+    is_declared = re.match(rf"\s*(?!{_BEFORE_A_CALL})(?:\w+[ *&]+)+{name}\(", line) is not None
+    return not (is_a_comment or is_its_header or is_declared) and name not in outline.defined_in([line])
 
 
 def _signs(line: str) -> list[str]:
-    """Return its operators and numbers. Its other names may have been changed in the same sweep."""
-    return [token for token in tokens(line) if token == "not" or not (token.isidentifier() or token in _ONLY_LAYOUT)]
+    """Return its operators, numbers and calls. Its other names may have been changed in the same sweep."""
+    return [
+        token for token in tokens(line) if token in ("not", "(") or not (token.isidentifier() or token in _ONLY_LAYOUT)
+    ]
