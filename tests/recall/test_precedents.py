@@ -17,6 +17,7 @@ SHOP = {
     "shop/cart.py": f"{TOTAL}\n\n{LABEL}",
     "old.py": "from shop.cart import total\n\nprint(total([1]))\n",
 }
+STUB = "def total(prices: list[int]) -> int: ...\n"
 CLASSES = {
     "cart.py": "class Cart:\n    def add(self, item):\n        self.last = item\n\n\nclass Gift(Cart):\n    pass\n",
     "old.py": "from cart import Cart\n\nCart().add(1)\n",
@@ -122,6 +123,12 @@ MENDED = {
     "a required module": (
         NODE, JS, moved(replaced(JS, ("./cart", "./lib/basket")), "cart.js", "lib/basket.js"),
         "const cart = require('./cart');\n", "const cart = require('./lib/basket');\n"),
+    "a module that moved with its stub": (
+        PYTHON, SHOP | {"shop/cart.pyi": STUB}, TO_BASKET | {"shop/cart.pyi": None, "shop/basket.pyi": STUB},
+        "from shop.cart import total\n", "from shop.basket import total\n"),
+    "a module whose names are passed on": (
+        ("node", "new.mjs"), ESM, moved(replaced(ESM, ("cart.mjs", "basket.mjs")), "cart.mjs", "basket.mjs"),
+        "export * from './cart.mjs';\n", "export * from './basket.mjs';\n"),
     "an ES module": (
         ("node", "new.mjs"), ESM, moved(replaced(ESM, ("cart.mjs", "basket.mjs")), "cart.mjs", "basket.mjs"),
         "import { size } from './cart.mjs';\n", "import { size } from './basket.mjs';\n"),

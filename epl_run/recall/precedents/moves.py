@@ -15,6 +15,8 @@ from epl_run.repair.workspace import Declined, Workspace
 from epl_run.syntax import languages, trees
 
 _ENDING = r"(?:/__init__|/index)?(?:\.d)?\.\w+$"
+# Example: export * from './cart'
+_EXPORT_OF_ALL = r"""(?m)^export \*(?: as \w+)? from ["']([^"'\n]+)"""
 
 
 def plan(workspace: Workspace, path: str, moves: Mapping[str, str]) -> None:
@@ -24,7 +26,8 @@ def plan(workspace: Workspace, path: str, moves: Mapping[str, str]) -> None:
     if rules is None or family not in ("python", "javascript"):
         raise Declined("the imports of this language are left to the commit's own edit")
     text = workspace.text(path)
-    for imported in dict.fromkeys(rules.read(text, path)):
+    passed_on = [Import(specifier) for specifier in re.findall(_EXPORT_OF_ALL, text)]
+    for imported in dict.fromkeys(rules.read(text, path) + passed_on):
         if rules.exists(imported, path, workspace) is not False:
             continue
         if family == "python":
@@ -67,7 +70,9 @@ def _new_file(place: str, moves: Mapping[str, str], *, may_be_deeper: bool = Fal
         spellings = (old, re.sub(_ENDING, "", old), os.path.splitext(old)[0])
         if place in spellings or (may_be_deeper and spellings[1].endswith(f"/{place}")):
             found.append(new)
-    return found[0] if len(found) == 1 else None
+    # A module's stub or style sheet moves with it.
+    is_one_module = len({re.sub(_ENDING, "", new) for new in found}) == 1
+    return min(found, key=lambda new: (not languages.of_file(new), len(new))) if is_one_module else None
 
 
 def _with_specifier(
