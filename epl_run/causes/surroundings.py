@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from epl_run.causes.setups import MANAGERS, TOOLCHAIN, own_programs
 from epl_run.causes.suspect import Suspect, Tie
@@ -11,6 +10,7 @@ from epl_run.changes import kinds
 from epl_run.changes.file_change import FileChange
 from epl_run.changes.snapshot import KEYS, Content
 from epl_run.learning import variables
+from epl_run.learning.named_files import named_by_error
 from epl_run.learning.wording import listed
 from epl_run.model import Error, Program, Run, Setup
 from epl_run.project import Project
@@ -39,6 +39,7 @@ class Surroundings:
     def __init__(self, project: Project, failed: Run, error: Error) -> None:
         self._failed = failed
         self._error = error
+        self._files_of_error = named_by_error(error)
         self._workspace = Workspace(project)
         self._family = languages.family(languages.of_error(error.file, error.tool) or languages.of_project(project))
 
@@ -112,10 +113,6 @@ class Surroundings:
             return None
         tie = Tie.LED_TO if reader in self._files_of_error else Tie.POSSIBLE
         return Suspect("environment", f"{reader} reads it", PLAUSIBLE, tie)
-
-    @cached_property
-    def _files_of_error(self) -> list[str]:
-        return [path for path in (self._error.file, *(place.file for place in self._error.stack)) if path]
 
     def _reader_of(self, name: str) -> str | None:
         """Look for `environ["NAME"]`, `process.env.NAME` or `${NAME}`, in the error's own files first."""

@@ -13,18 +13,32 @@ def cause_to_tell(inquiry: Inquiry) -> Suspect | None:
     if not inquiry.passed or not in_play:
         return None
     best, *others = in_play
-    rivals = [other for other in others if _is_a_rival(other, best)]
     may_come_at_any_time = inquiry.error.category == "network" and not best.is_tied
-    if len(rivals) > MAX_RIVALS or not best.may_matter or may_come_at_any_time:
+    if not best.may_matter or may_come_at_any_time:
+        return None
+    cause = _unless_rivalled(best, others, inquiry)
+    if cause is None or _also_runs_an_own_edit(best, others, inquiry):
+        return None
+    return cause
+
+
+def _unless_rivalled(best: Suspect, others: list[Suspect], inquiry: Inquiry) -> Suspect | None:
+    """Return it with its commit, if it is not the person's own and nothing apart from it is about as likely."""
+    rivals = [other for other in others if _is_a_rival(other, best)]
+    if len(rivals) > MAX_RIVALS:
         return None
     best, *rivals = inquiry.with_commits([best, *rivals])
     if best.kind == "edit" or not all(_is_part_of(rival, best) for rival in rivals):
         return None
-    # What the person typed last is the usual cause, so it need not rank as high to be a reason for silence.
-    also_run = [other for other in others if other.is_tied and best.tie < Tie.NAMED][:MAX_RIVALS]
-    if any(other.kind == "edit" for other in inquiry.with_commits(also_run)):
-        return None
     return best
+
+
+def _also_runs_an_own_edit(best: Suspect, others: list[Suspect], inquiry: Inquiry) -> bool:
+    """What the person typed last is the usual cause, so it need not rank as high to be a reason for silence."""
+    if best.tie is Tie.NAMED:
+        return False
+    also_run = [other for other in others if other.is_tied][:MAX_RIVALS]
+    return any(other.kind == "edit" for other in inquiry.with_commits(also_run))
 
 
 def _is_a_rival(other: Suspect, best: Suspect) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from epl_run.model import Error
@@ -29,6 +29,36 @@ class _Argument(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.keyword}={self.value}" if self.keyword else self.value
+
+
+_Counterparts = dict[_Argument, _Argument]  # each argument of the commit's call, with the one in its place here
+
+
+class _Change:
+    """What a commit did to the arguments of one call."""
+
+    def __init__(self, old: list[_Argument], new: list[_Argument]) -> None:
+        self.old = old
+        self.new = new
+        self.gone = [argument for argument in old if argument not in new]
+        self.come = [argument for argument in new if argument not in old]
+        self.made_up = _with_other_values(self.come, than=self.gone)
+        self.dropped = _with_other_values(self.gone, than=self.come)
+
+    @property
+    def is_only_of_keywords(self) -> bool:
+        changed = self.gone + self.come
+        return bool(changed) and all(argument.keyword for argument in changed)
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Where one value was passed twice, nothing tells which of them went where."""
+        return len(set(self.old)) < len(self.old)
+
+
+def _with_other_values(arguments: list[_Argument], than: list[_Argument]) -> list[_Argument]:
+    values = {argument.value for argument in than}
+    return [argument for argument in arguments if argument.value not in values]
 
 
 def plan(workspace: Workspace, error: Error, name: str, pairs: list[Pair]) -> None:
@@ -99,37 +129,48 @@ def _new_values(pair: Pair) -> Counter[str]:
 
 def _as_in(pair: Pair, call: Node) -> list[_Argument] | None:
     """Return the call's arguments changed as the pair's were, or None if the pair says nothing of this call."""
-    old, new, own = _arguments(pair[0]), _arguments(pair[1]), _arguments(call)
-    if any(word in node.kind for node in (*call.children, *pair[0].children) for word in _UNPACKING):
+    before, after = pair
+    if _unpacks(call) or _unpacks(before):
         return None
-    counterparts = _counterparts(old, own)
-    gone = [argument for argument in old if argument not in new]
-    come = [argument for argument in new if argument not in old]
-    is_only_of_keywords = all(argument.keyword for argument in gone + come) and bool(gone + come)
-    if not (is_only_of_keywords or _form(pair[0]) == _form(call)) or any(each not in counterparts for each in gone):
+    change = _Change(_arguments(before), _arguments(after))
+    counterparts = _counterparts(change.old, _arguments(call))
+    has_a_fitting_form = change.is_only_of_keywords or _form(before) == _form(call)
+    has_all_that_went = all(argument in counterparts for argument in change.gone)
+    if not has_a_fitting_form or not has_all_that_went or change.is_ambiguous:
         return None
-    if len(set(old)) < len(old):  # then nothing tells which of them went where
-        return None
-
-    def here(argument: _Argument) -> _Argument:
-        """A value that was passed before is this call's own, perhaps under another keyword."""
-        if argument in counterparts:
-            return counterparts[argument]
-        earlier = next((each for each in gone if each.value == argument.value), None)
-        return argument._replace(value=counterparts[earlier].value) if earlier else argument
-
-    made_up = [argument for argument in come if all(argument.value != each.value for each in gone)]
-    dropped = [argument for argument in gone if all(argument.value != each.value for each in come)]
-    if made_up and dropped:  # a value was turned into another, and only its author knows how
+    if change.made_up and change.dropped:  # a value was turned into another, and only its author knows how
         raise Declined("the commit changed what its calls pass")
-    if not is_only_of_keywords:
-        return list(map(here, new))
-    successors = {counterparts[each]: here(other) for each in gone for other in come if each.value == other.value}
-    kept = [successors.get(each, each) for each in own if each not in map(counterparts.get, dropped)]
-    return kept + [argument for argument in made_up if argument.keyword not in _form(call)]
+    if change.is_only_of_keywords:
+        return _with_keywords_changed(call, change, counterparts)
+    return [_as_here(argument, change, counterparts) for argument in change.new]
 
 
-def _counterparts(old: list[_Argument], own: list[_Argument]) -> dict[_Argument, _Argument]:
+def _unpacks(call: Node) -> bool:
+    return any(word in node.kind for node in call.children for word in _UNPACKING)
+
+
+def _as_here(argument: _Argument, change: _Change, counterparts: _Counterparts) -> _Argument:
+    """A value that was passed before is this call's own, perhaps under another keyword."""
+    if argument in counterparts:
+        return counterparts[argument]
+    for earlier in change.gone:
+        if earlier.value == argument.value:
+            return argument._replace(value=counterparts[earlier].value)
+    return argument
+
+
+def _with_keywords_changed(call: Node, change: _Change, counterparts: _Counterparts) -> list[_Argument]:
+    """The call keeps its own order, and whatever else it passes."""
+    successors = {}
+    for old, new in product(change.gone, change.come):
+        if old.value == new.value:
+            successors[counterparts[old]] = _as_here(new, change, counterparts)
+    dropped = [counterparts[argument] for argument in change.dropped]
+    kept = [successors.get(argument, argument) for argument in _arguments(call) if argument not in dropped]
+    return kept + [argument for argument in change.made_up if argument.keyword not in _form(call)]
+
+
+def _counterparts(old: list[_Argument], own: list[_Argument]) -> _Counterparts:
     by_keyword = {argument.keyword: argument for argument in own if argument.keyword}
     by_position = zip(
         (each for each in old if not each.keyword), (each for each in own if not each.keyword), strict=False

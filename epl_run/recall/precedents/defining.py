@@ -89,10 +89,6 @@ def today(project: Project, defined: Defined) -> Defined | None:
     return next(iter(found), None)
 
 
-def statement_line(node: Node) -> int:
-    return roles.statement_of(node).line
-
-
 def shares_a_language(path: str, other: str) -> bool:
     return languages.family(languages.of_file(path)) == languages.family(languages.of_file(other))
 

@@ -11,7 +11,7 @@ from epl_run.repair.importing.rules import Import, ImportRules
 from epl_run.repair.importing.table import rules_for
 from epl_run.repair.importing.target import is_same_thing
 from epl_run.repair.workspace import Declined, Workspace
-from epl_run.syntax import languages, names, trees
+from epl_run.syntax import languages, names, roles, trees
 from epl_run.syntax.nodes import Node
 
 # In these, a file has only the names that it defines or imports one by one.
@@ -61,7 +61,7 @@ def _at_fault(workspace: Workspace, error: Error, name: str) -> Node:
     tree = workspace.tree(error.file or "")
     line = error.line or 0
     leaves = [leaf for leaf in tree.occurrences(name) if names.is_name(leaf)]
-    there = [leaf for leaf in leaves if defining.statement_line(leaf) <= line <= leaf.line]
+    there = [leaf for leaf in leaves if roles.statement_of(leaf).line <= line <= leaf.line]
     offset = tree.offset_of(line, error.column or 1)
     if there:
         return min(there, key=lambda leaf: (uses.is_binding(leaf), leaf.end <= offset, leaf.start))
@@ -108,19 +108,34 @@ def _with_imports_following(workspace: Workspace, path: str, at_fault: Node, old
     broken = [each for each in imports if each.name == old.name and rules.exists(each, path, workspace) is False]
     if not broken and names.is_member(at_fault) and not names.is_imported(at_fault):
         return _with_module_member_renamed(workspace, path, at_fault, new, rules)
+    if not broken:
+        return _with_unimported_name_following(workspace, path, imports, old, new, rules)
 
-    if not broken or any(each.alias is None for each in broken):
+    if any(each.alias is None for each in broken):
         text = _with_free_uses_renamed(text, path, old.name, new.name)
     for each in broken:
         successor = _successor(workspace, path, each, new, rules)
-        namesakes = [
-            other for other in imports if other != each and rules.bound_name(other) == rules.bound_name(successor)
-        ]
-        if any(not is_same_thing(other, successor) for other in namesakes):
-            raise Declined(f"{path} imports another {new.name}")
-        text = rules.with_replaced(text, path, each, None if namesakes else successor, workspace)
+        others = [other for other in imports if other != each]
+        replacement = None if _is_imported_already(successor, others, path, rules) else successor
+        text = rules.with_replaced(text, path, each, replacement, workspace)
+    return text
+
+
+def _is_imported_already(wanted: Import, imports: list[Import], path: str, rules: ImportRules) -> bool:
+    """Raise Declined if its name stands for something else."""
+    namesakes = [other for other in imports if rules.bound_name(other) == rules.bound_name(wanted)]
+    if not all(is_same_thing(other, wanted) for other in namesakes):
+        raise Declined(f"{path} imports another {wanted.name}")
+    return bool(namesakes)
+
+
+def _with_unimported_name_following(
+    workspace: Workspace, path: str, imports: list[Import], old: Defined, new: Defined, rules: ImportRules
+) -> str:
+    """No import has the old name, so the file has the new one already, or is where the old one was defined."""
+    text = _with_free_uses_renamed(workspace.text(path), path, old.name, new.name)
     has_the_name = any(rules.bound_name(each) in (new.name, None) for each in imports) or new.path == path
-    if broken or (has_the_name and old.name != new.name):
+    if has_the_name and old.name != new.name:
         return text
     if old.path != path:  # the name was never in this file's reach, whatever has become of it
         raise Declined(f"{path} imports neither {old.name} nor {new.name}")
