@@ -91,6 +91,9 @@ class Fix(NamedTuple):
     command_keeps_running: bool = False  # so that it cannot be run again for a result
     name_was_local: bool | None = None  # whether another file of the project held the error's name
     rejected_for: tuple[str, ...] = ()  # error messages
+    # The fixes of its cycle, itself too, in the order in which they were needed. Each is "pattern's uid.fix's uid".
+    learned_with: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()  # the statements that gave the diff's lines their names
     diff: str = ""
     full_diff: str = ""  # every change of the cycle, where that is more than the fix
     worked: Tally = {}

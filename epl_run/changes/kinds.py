@@ -54,6 +54,10 @@ TEST_PATHS = RegexTable(
     Entry("a word of the path", r"(?:^|[/._-])(?:tests?|specs?)[/._-]", "src/cart.spec.ts", "src/latest.ts"),
     Entry("the end of a class's name", r"Tests?\.", "src/CartTest.java", "src/Testament.java"),
 )
+DEPENDENCY_LISTS = (
+    "pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "package.json", "Cargo.toml", "go.mod", "pom.xml",
+    "build.gradle", "build.gradle.kts", "Gemfile",
+)  # fmt: skip
 
 
 def is_skipped(path: str) -> bool:
@@ -85,6 +89,11 @@ def is_probably_output(path: str) -> bool:
 
 def is_lockfile(path: str) -> bool:
     return os.path.basename(path) in LOCKFILES
+
+
+def lists_dependencies(path: str) -> bool:
+    name = os.path.basename(path)
+    return name in DEPENDENCY_LISTS or ("requirements" in name and name.endswith((".txt", ".in")))
 
 
 def is_config(path: str) -> bool:

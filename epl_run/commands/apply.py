@@ -4,28 +4,28 @@ examples:
   epl apply
   epl apply err-001.2 --dry-run
   epl apply --yes --verify
+  epl apply --all           every known fix at every place, until the command passes
 """
 
 import argparse
 from typing import NoReturn
 
-from epl_run.changes import losses
 from epl_run.learning import feedback
-from epl_run.model import Json, PlacedCommand, Suggestion
+from epl_run.model import Json, Suggestion
+from epl_run.observers import fix_steps
 from epl_run.observers.verify import verify
 from epl_run.options.flags import add_json, add_yes
-from epl_run.problems import Problem
+from epl_run.problems import BadUsage, Problem
 from epl_run.project import Project
 from epl_run.recall import choosing
 from epl_run.recall.revisiting import Failure
 from epl_run.recall.voices import WITHHELD
-from epl_run.repair import fix_commands, rerun, writing
+from epl_run.repair import rerun, writing
 from epl_run.repair.workspace import HOLDS_A_SECRET, Workspace
 from epl_run.store import last_failure
 from epl_run.store.opening import open_store
 from epl_run.store.setbacks import Trial
 from epl_run.system import clock
-from epl_run.toolchains import cautions
 from epl_run.views import as_json, patterns, runs, screen
 from epl_run.views.text import output, remark, safe
 from epl_run.views.times import ago
@@ -40,15 +40,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--verify", action="store_true", help="run the command again; roll back unless the error is gone"
     )
+    parser.add_argument(
+        "--all", action="store_true", help="make every known fix wherever it holds, run the command again, and go on"
+    )
+    parser.add_argument("--max-rounds", type=int, metavar="N", help="with --all, stop after N runs (20)")
     add_json(parser)
 
 
 def execute(options: argparse.Namespace) -> int:
+    if options.all and options.id:
+        raise BadUsage("--all finds its own fixes, so it takes no ID")
+    if options.max_rounds is not None and (options.max_rounds < 1 or not options.all):
+        raise BadUsage("--max-rounds goes with --all, and must be at least 1")
     project = Project.here()
     failed = last_failure.load(project)
     if not failed:
         raise Problem("nothing has failed under epl in this project, so there is no error to mend")
     failure = Failure(open_store(), project, failed)
+    if options.all:
+        from epl_run.commands import apply_all
+
+        return apply_all.execute(failure, options)
     if not options.id and not failure.suggestions:
         age = ago(clock.stamp(failed.started))
         raise Problem(f"no stored fix matches the latest failure: `{runs.command_line(failed)}`, {age}")
@@ -99,7 +111,7 @@ class _Dialogue:
         if workspace:
             screen.confirm("Apply this patch?", options.yes and not self.chosen.is_guess)
             self._write(workspace, trial)
-        self.ran = self._offer_commands()
+        self.ran = fix_steps.offer_commands(self.failure.project, self.chosen)
         if not workspace and not self.ran:
             raise Problem("nothing was run: a fix's commands run only after a yes to each, on a terminal")
         feedback.note_applied(self.failure.project, self.failure.run, trial)
@@ -155,7 +167,7 @@ class _Dialogue:
             self.files = sorted(workspace.result())
         runs.show_plan(self.chosen)
         if self.chosen.is_guess:
-            remark("anyone can publish a package under that name, so make sure that it is the one you mean")
+            remark(fix_steps.GUESS_WARNING)
 
     def _leave_commands_out(self, workspace: Workspace | None, *, verifies: bool) -> None:
         """The commands of a fix go together, so none runs if one may not. Its patch alone can still be made."""
@@ -167,33 +179,6 @@ class _Dialogue:
         writing.apply(workspace, self.chosen.fix_id, self.chosen.error.category, trial)
         self.is_applied = True
         output(safe(f"Changed {', '.join(self.files)}. `epl undo` takes it back."))
-
-    def _offer_commands(self) -> list[str]:
-        """--yes does not answer for these: they come from a store that others may have written to."""
-        if not screen.can_ask() or self.chosen.is_withheld:
-            return []
-        ran = []
-        for command, from_here in zip(self.chosen.placed_commands, self.chosen.commands, strict=True):
-            if reason := fix_commands.why_not_runnable(command.line):
-                remark(reason)
-            elif self._run_after_a_yes(command):
-                ran.append(from_here)
-        return ran
-
-    def _run_after_a_yes(self, command: PlacedCommand) -> bool:
-        project = self.failure.project
-        folder = fix_commands.full_folder(project, command)
-        # An earlier command may have changed what this one would destroy.
-        harms = losses.harms_in(project, command)
-        if losses.is_costly(project, command, harms):
-            raise Problem(f"`{command.line}` was not run: {WITHHELD}")
-        question = f"In {folder}: Run `{command.line}`?"
-        if harms:
-            question = f"Warning: it {cautions.deeds(harms)}. {question}"
-        if not screen.ask(question):
-            return False
-        fix_commands.run(command.line, project, folder)
-        return True
 
     def _verify(self, workspace: Workspace | None, trial: Trial) -> None:
         self.is_applied = False  # unless it works, the patch is rolled back

@@ -7,7 +7,7 @@ examples:
 
 import argparse
 
-from epl_run.learning import feedback
+from epl_run.learning import replayed
 from epl_run.options.flags import add_json
 from epl_run.project import Project
 from epl_run.repair import writing
@@ -22,9 +22,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     project = Project.here()
     step = writing.undo(project)
-    feedback.note_undone(project, step)
-    paths = [written.path for written in step.files]
+    replayed.note_undone(project, step)
+    paths = step.paths
+    fix_ids = list(dict.fromkeys(made.fix_id for made in step.fixes))
     if options.json:
-        as_json.show({"undone": step.fix_id, "files": paths})
+        as_json.show({"undone": step.fix_id, "fixes": fix_ids, "files": paths})
     else:
-        output(safe(f"Took {step.fix_id} back: restored {', '.join(paths)}."))
+        output(safe(f"Took {', '.join(fix_ids)} back: restored {', '.join(paths)}."))

@@ -12,7 +12,7 @@ from epl_run.model import Error, Fix, Pattern, increment
 from epl_run.recall.sameness import edit_keys
 from epl_run.signatures.fingerprint import fingerprint
 from epl_run.signatures.signature import signature
-from epl_run.store import cycles, spool
+from epl_run.store import companions, cycles, spool
 from epl_run.store.cycles import Cycle
 from epl_run.store.opening import open_store
 from epl_run.store.patterns import PatternStore
@@ -98,6 +98,7 @@ def _store(cycle: Cycle, lessons: list[Lesson], fixes: list[Fix | None]) -> tupl
         for lesson, fix in zip(lessons, fixes, strict=True):
             pattern = _counted_pattern(store, cycle, lesson.error, counted)
             learned.append(_save(store, pattern, fix, credited))
+        companions.link(store, [(entry.pattern, entry.fix) for entry in learned if entry.fix])
     credit.credit_followed(store, cycle, [fix for fix in fixes if fix], credited)
     for lesson, made, entry in zip(lessons, fixes, learned, strict=True):
         if made and entry.fix:

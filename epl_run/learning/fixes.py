@@ -3,7 +3,7 @@
 import shlex
 
 from epl_run.changes import patch
-from epl_run.learning import storable, storing, summary
+from epl_run.learning import storable, storing, summary, used_imports
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.timeline import Timeline
 from epl_run.learning.wording import listed
@@ -51,6 +51,7 @@ def fix_from(lesson: Lesson, timeline: Timeline) -> Fix | None:
         base_commit=timeline.snapshots[lesson.start].heads.get("") or "",
         tried=tuple(lesson.tried),
         notes=notes,
+        imports=used_imports.behind(edits) if diff else (),
         diff=diff,
         full_diff=full_diff,
         error=lesson.error,

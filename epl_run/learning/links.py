@@ -91,6 +91,9 @@ class Links:
             changed = changed_names(edit)
             self._removed_names |= changed.removed
             self._needed_names.update(changed.removed, changed.added, called_by(added_code(edit)))
+        # A name that has only moved to another import statement has not been replaced.
+        for edit in filter(changes_only_imports, self._followed):
+            self._removed_names -= changed_names(edit).added
 
     def lead_to(self, edit: Edit) -> bool:
         if edit.path in self._files and (edit.of_file or self._goes_with_a_neighbour(edit)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
 from epl_run.learning.edit_traits import is_debugging
-from epl_run.learning.hiding import is_hidden
+from epl_run.learning.hiding import is_further_on, is_hidden
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
 from epl_run.signatures.breadth import is_assertion
@@ -47,11 +47,21 @@ def _lasting_identity(error: Error) -> Identity:
 def mended_at(timeline: Timeline, span: Span) -> int:
     """Return the first moment without the error whose edits lasted: a wrong edit may only have hidden it."""
     for moment in range(span.last + 1, timeline.now):
-        if is_hidden(span.error, timeline.runs[moment].errors):
+        later_errors = timeline.runs[moment].errors
+        if is_hidden(span.error, later_errors) and not _loads_further(timeline, span, moment):
             continue
         if all(_lasted(timeline, edit, moment) for edit in _tries(timeline, span, moment)):
             return moment
     return timeline.now
+
+
+def _loads_further(timeline: Timeline, span: Span, moment: int) -> bool:
+    """After an upgrade, a test's imports fail on one line after another, and each of those is a fault of its own."""
+    errors = timeline.runs[moment].errors
+    if span.error.test or not errors:
+        return False
+    edits = timeline.unmasked_edits(span.last, moment)
+    return is_further_on(errors[0], span.error, edits)
 
 
 def _tries(timeline: Timeline, span: Span, moment: int) -> list[Edit]:

@@ -9,6 +9,7 @@ from epl_run.model import Error, Run, Suggestion, total
 from epl_run.observers.recorder import Recorder, RunOptions
 from epl_run.pipeline.failed import errors_in
 from epl_run.pipeline.process import process
+from epl_run.pipeline.records import Observation
 from epl_run.problems import Problem
 from epl_run.project import Project
 from epl_run.records import diffs
@@ -66,8 +67,8 @@ def _roll_back(project: Project) -> None:
     discarding.forget_runs_with_patch(project, step)
 
 
-def _run_again(failed: Run) -> tuple[Error, ...] | None:
-    """Return the errors, or None if it ran out of time. It is processed like any run, so a pass closes the cycle."""
+def observe_again(failed: Run) -> Observation | None:
+    """Run the command out of sight. Return None if it ran out of time."""
     if not os.access(f"{failed.cwd}/.", os.X_OK):
         raise Problem(f"the command cannot be run again: {failed.cwd} is gone, or cannot be entered")
     options = RunOptions()
@@ -75,13 +76,20 @@ def _run_again(failed: Run) -> tuple[Error, ...] | None:
     with screen.working(f"Running {one_line(shlex.join(failed.command), 60)}"):
         recorder = Recorder(list(failed.command), options, failed.cwd)
         status = rerun.run_hidden(failed.command, failed.cwd, recorder.sink, MAX_SECONDS)
-        if status is None:
-            return None
-        observation = recorder.observation(failed.cwd, status)
-        report = process(observation)
+    if status is None:
+        return None
+    return recorder.observation(failed.cwd, status)
+
+
+def _run_again(failed: Run) -> tuple[Error, ...] | None:
+    """Return the errors, or None if it ran out of time. It is processed like any run, so a pass closes the cycle."""
+    observation = observe_again(failed)
+    if observation is None:
+        return None
+    report = process(observation)
     if report.was_cut_short:
         raise KeyboardInterrupt
-    if status == 0:
+    if observation.status == 0:
         return ()
     return report.errors or errors_in(observation)
 

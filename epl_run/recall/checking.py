@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from epl_run.changes import kinds
 from epl_run.model import Suggestion, Voice
-from epl_run.project import Project
 from epl_run.recall.likeness import ALIKE, code_likeness, is_same_place
 from epl_run.records import diffs
 from epl_run.repair import adapting, counterpart_files, whereabouts
+from epl_run.repair.importing.carrying import is_import_block
 from epl_run.repair.objections import rivals
 from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined, Misplaced, Unlike, Unproven, Workspace
@@ -19,11 +20,11 @@ class Checked(NamedTuple):
     workspace: Workspace | None  # the plan that its patch shows
 
 
-def check(suggestion: Suggestion, project: Project, folder: str, *, was_named: bool = False) -> Checked:
+def check(suggestion: Suggestion, workspace: Workspace, folder: str, *, was_named: bool = False) -> Checked:
     """`folder` is where the command ran. A fix that the person named need only have a place here, and parse."""
     fix = suggestion.fix
     learned = suggestion.pattern.error_of(fix)
-    situation = Situation(Workspace(project), fix, learned, suggestion.error, folder, suggestion.kinship)
+    situation = Situation(workspace, fix, learned, suggestion.error, folder, suggestion.kinship)
     try:
         checked = _adapted(suggestion, situation, was_named=was_named)
     except Declined as refusal:
@@ -59,14 +60,32 @@ def _adapted(suggestion: Suggestion, situation: Situation, *, was_named: bool) -
         suggestion = suggestion._replace(commands=adapted.commands, placed_commands=adapted.placed)
     if not fix.diff or adapted.is_guess:
         return Checked(suggestion, None)
+    situation.workspace.awaited |= adapted.packages
     try:
-        adapting.plan(situation, was_named=was_named)
+        _plan_beside_commands(situation, was_named=was_named)
     except Declined as refusal:
-        if _edits_source(situation):
+        if _edits_source(situation) or _edits_imports(situation):
             raise
         # What an installer or a generator wrote there, it will write here.
         return Checked(suggestion._replace(doubt=f"its patch is left to its commands: {refusal}"), None)
     return Checked(suggestion._replace(patch=situation.workspace.diff()), situation.workspace)
+
+
+def _plan_beside_commands(situation: Situation, *, was_named: bool) -> None:
+    """Each project lists its dependencies in its own way, and an install does its work without that edit."""
+    try:
+        adapting.plan(situation, was_named=was_named)
+    except Declined:
+        lists = [path for path in situation.fix.files if kinds.lists_dependencies(path)]
+        if not lists or not situation.workspace.awaited or not _edits_imports(situation):
+            raise
+        situation.workspace.forget_plans()
+        adapting.plan(situation, was_named=was_named, leaving_out=lists)
+
+
+def _edits_imports(situation: Situation) -> bool:
+    """No installer does that, even in a file of settings."""
+    return any(is_import_block(file, block) for file in diffs.parse(situation.fix.diff) for block in file.blocks)
 
 
 def _edits_source(situation: Situation) -> bool:

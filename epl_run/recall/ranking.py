@@ -44,12 +44,8 @@ def suggest(
     first_error, *later_errors = _distinct(errors)[:MAX_ERRORS_LOOKED_UP]
     rankings = [checker.check_in_turn(_ranking(stores, first_error, here, command))]
     for error in later_errors:
-        if _follows_from(error, first_error):
-            continue
-        # Later errors often only follow from the first, so they need a surer match.
-        ranking = _ranking(stores, error, here, command)
-        sure = [suggestion for suggestion in ranking if suggestion.confidence in ("highest", "high")]
-        rankings.append(checker.check_in_turn(sure))
+        if not follows_from(error, first_error):
+            rankings.append(checker.check_in_turn(only_sure(_ranking(stores, error, here, command))))
 
     suggestions = voices.without_echoes(first_different(voices.as_told(rankings)), output)
     if with_silent:
@@ -80,7 +76,12 @@ def _distinct(errors: Sequence[Error]) -> list[Error]:
     return list(first_of.values())
 
 
-def _follows_from(error: Error, first_error: Error) -> bool:
+def only_sure(ranking: list[Suggestion]) -> list[Suggestion]:
+    """Later errors often only follow from the first, so they need a surer match."""
+    return [suggestion for suggestion in ranking if suggestion.confidence in ("highest", "high")]
+
+
+def follows_from(error: Error, first_error: Error) -> bool:
     """A line that the first error broke off leaves its work half done, and may fail otherwise when it runs again."""
     return any((place.file, place.line) == (error.file, error.line) for place in first_error.stack)
 

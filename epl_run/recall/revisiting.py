@@ -59,6 +59,10 @@ class Failure:
         """Check the suggestion again, from the start."""
         return self.checker.check(voices.unchecked(chosen), was_named=was_named)
 
+    def edited_file(self) -> str | None:
+        """Return the first error's file, if the line at fault is no longer there."""
+        return self.errors[0].file if self.errors[0] in self._edited else None
+
     def what_changed(self, checked: Suggestion) -> str | None:
         """Return what has changed since the failure, if this is no longer the code or the patch that it had."""
         if checked.error in self._edited:

@@ -15,6 +15,7 @@ from epl_run.store.setbacks import Reason, Setback
 
 if TYPE_CHECKING:
     from epl_run.recall.checking import Checked
+    from epl_run.repair.draft import Draft
 
 MAX_CHECKS_FOR_AN_ERROR = 8
 MAX_CHECKS_IN_A_RUN = 16
@@ -34,8 +35,9 @@ class Checker:
     Most failures have no candidate, so what a check needs is imported only when one is made.
     """
 
-    def __init__(self, project: Project, folder: str) -> None:
+    def __init__(self, project: Project, folder: str, draft: Draft | None = None) -> None:
         self.project = project
+        self.draft = draft  # the files as other fixes will leave them
         self.folder = folder  # where the command ran, within the project
         self._checks_left = MAX_CHECKS_IN_A_RUN
 
@@ -59,8 +61,10 @@ class Checker:
 
     def check(self, candidate: Suggestion, *, was_named: bool = False) -> Checked:
         from epl_run.recall.checking import check
+        from epl_run.repair.workspace import Workspace
 
-        checked = check(candidate, self.project, self.folder, was_named=was_named)
+        workspace = self.draft.workspace() if self.draft else Workspace(self.project)
+        checked = check(candidate, workspace, self.folder, was_named=was_named)
         return checked._replace(suggestion=_promising_no_more_than_apply_does(_masked(checked.suggestion)))
 
     def objection_to(self, suggestion: Suggestion) -> str | None:

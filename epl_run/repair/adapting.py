@@ -1,5 +1,6 @@
 """Plan a stored fix's patch for the error at hand, and check it. Every edit comes from the stored diff."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from epl_run import redact
@@ -20,12 +21,12 @@ MAX_LINES_CARRIED = 200
 _OBJECTIONS = (naming, calls, heads, rivals, breadth, values)
 
 
-def plan(situation: Situation, *, was_named: bool) -> None:
+def plan(situation: Situation, *, was_named: bool, leaving_out: Collection[str] = ()) -> None:
     """Put the patch in the situation's workspace, or raise Declined with the reason.
 
     A fix that the person named need only have a place here, and parse.
     """
-    files = _files_to_patch(situation)
+    files = [file for file in _files_to_patch(situation) if file.name not in leaving_out]
     tries_exactly_first = whereabouts.is_same_project(situation) and not _edits_a_line_with_a_secret(files)
     if not (tries_exactly_first and _plan_exactly(situation, files)):
         try:

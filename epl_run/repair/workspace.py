@@ -108,11 +108,14 @@ def read_file(project: Project, path: str) -> File | None:
 class Workspace:
     """Holds a plan. Its paths and line numbers, and what `file` and `lines` return, are from before any change."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, max_files: int = MAX_FILES_SEARCHED) -> None:
         self.project = project
+        self.max_files = max_files
         self.splices: list[Splice] = []
         self.renamed: dict[str, str | None] = {}  # to None, for a file that is deleted
         self.executable: dict[str, bool] = {}
+        self.replaced: dict[str, File | None] = {}  # whole files, as other workspaces have planned them
+        self.awaited: set[str] = set()  # the packages that are to be installed once the plan is written
         self._files: dict[str, File | None] = {}
 
     @cached_property
@@ -120,7 +123,7 @@ class Workspace:
         """The project's files that can be searched."""
         if is_too_wide(self.project.root):
             return []
-        first_paths = islice(self._every_path(), MAX_FILES_SEARCHED)
+        first_paths = islice(self._every_path(), self.max_files)
         return [path for path in first_paths if self._is_readable(path)]
 
     def file(self, path: str) -> File | None:
@@ -147,6 +150,14 @@ class Workspace:
         planned = Workspace(self.project)
         planned._files = self._files | self.result()
         return planned
+
+    def reading(self, files: dict[str, File | None]) -> "Workspace":
+        """Return an empty workspace with the same paths, in which these files take the place of those on disk."""
+        other = Workspace(self.project)
+        other.paths = self.paths
+        other.awaited = set(self.awaited)
+        other._files = self._files | files
+        return other
 
     def forget_plans(self) -> None:
         self.splices = []
@@ -193,7 +204,7 @@ class Workspace:
     def result(self) -> dict[str, File | None]:
         """Return each file that changes as it will be, or as None if it goes."""
         spliced_paths = {splice.path for splice in self.splices}
-        planned: dict[str, File | None] = {}
+        planned = dict(sorted(self.replaced.items()))
         for path in sorted({*spliced_paths, *self.renamed, *self.executable}):
             target = self.renamed.get(path, path)
             if target != path:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from epl_run.problems import Problem
@@ -10,41 +10,74 @@ from epl_run.project import Project
 from epl_run.repair.workspace import File, Workspace, checked_path, read_file
 from epl_run.store import undo_log
 from epl_run.store.setbacks import Trial
-from epl_run.store.undo_log import Applied, Written
+from epl_run.store.undo_log import Applied, FixMade, Written
 from epl_run.syntax.common_ends import common_ends
 from epl_run.system import clock, files
 
 
 def apply(workspace: Workspace, fix_id: str, category: str, trial: Trial | None = None) -> Applied:
-    """Write what the workspace has planned. The way back is on disk before the first file changes."""
+    return add_to(None, workspace, [FixMade(fix_id, category, trial)])
+
+
+def add_to(earlier: Applied | None, workspace: Workspace, fixes: Sequence[FixMade]) -> Applied:
+    """Write what the workspace has planned, as one apply with the earlier one, if there is any.
+
+    The way back is on disk before the first file changes.
+    """
     project = workspace.project
     planned = workspace.result()
     for path in planned:
         _check_writable(workspace, path)
 
+    first, *others = fixes
+    step = Applied(first.fix_id, first.category, clock.now(), (), (), os.getpid(), first.trial, tuple(others))
+    if earlier:
+        step = earlier._replace(more_fixes=(*earlier.more_fixes, *fixes))
     written = tuple(_way_back(path, workspace.file(path), file) for path, file in planned.items())
-    step = Applied(fix_id, category, clock.now(), written, _missing_folders(project, planned), os.getpid(), trial)
-    undo_log.save(project, [*undo_log.load(project), step])
+    step = step._replace(files=step.files + written, folders=step.folders + _missing_folders(project, planned))
+    undo_log.save(project, [*(each for each in undo_log.load(project) if each != earlier), step])
     try:
         for path, file in planned.items():
             put(project, path, file)
     except BaseException:
-        undo(project)
+        take_back_to(earlier, project)
         raise
     return step
 
 
 def undo(project: Project) -> Applied:
-    """Take the latest apply back, and return it. Nothing is written unless every file can be restored."""
+    """Take the latest apply back, and return it."""
+    return take_back_to(None, project)
+
+
+def take_back_to(earlier: Applied | None, project: Project) -> Applied:
+    """Take back what the latest apply has added to the earlier one, and return that part.
+
+    Nothing is written unless every file can be restored.
+    """
     steps = undo_log.load(project)
     if not steps:
         raise Problem("there is nothing to undo in this project")
     step = steps.pop()
+    if earlier:
+        steps.append(earlier)
+        step = step._replace(files=step.files[len(earlier.files) :], folders=step.folders[len(earlier.folders) :])
     for path, file in _files_to_restore(project, step).items():
         put(project, path, file)
     _remove_leftovers(project, step)
     undo_log.save(project, steps)
     return step
+
+
+def diff_of(step: Applied, project: Project) -> str | None:
+    """Return all that an apply has changed, or None if its files have been edited since."""
+    try:
+        originals = _files_to_restore(project, step)
+    except Problem:
+        return None
+    before = Workspace(project).reading(originals)
+    before.replaced = {path: read_file(project, path) for path in originals}
+    return before.diff()
 
 
 def put(project: Project, path: str, file: File | None) -> None:
@@ -95,9 +128,9 @@ def _way_back(path: str, old: File | None, new: File | None) -> Written:
 
 
 def _files_to_restore(project: Project, step: Applied) -> dict[str, File | None]:
-    restored = {}
-    for written in step.files:
-        current = read_file(project, written.path)
+    restored: dict[str, File | None] = {}
+    for written in reversed(step.files):
+        current = restored[written.path] if written.path in restored else read_file(project, written.path)
         digest = _digest(current)
         if digest == written.before:  # the apply may have been cut short
             continue

@@ -76,6 +76,9 @@ class Index:
     def with_fingerprint(self, normalized: str, scope: str, limit: int = USUAL_LIMIT) -> list[str]:
         return self._latest("normalized = ? AND scope = ?", normalized, scope, limit=limit)
 
+    def with_uid(self, uid: str) -> list[str]:
+        return self._column("SELECT id FROM uids WHERE uid = ?", uid)
+
     def with_wording(self, loose: str) -> list[str]:
         return self._latest("loose = ?", loose)
 

@@ -24,8 +24,14 @@ class Written(NamedTuple):
     middle: str = ""  # the bytes that were between those, in hex
 
 
+class FixMade(NamedTuple):
+    fix_id: str
+    category: str
+    trial: Trial | None = None
+
+
 class Applied(NamedTuple):
-    """One `epl apply`."""
+    """One `epl apply`. With `--all`, a file is among `files` once for each round that wrote it."""
 
     fix_id: str
     category: str
@@ -34,6 +40,15 @@ class Applied(NamedTuple):
     folders: tuple[str, ...] = ()  # those that it made
     pid: int = 0  # names the half-written files that a kill may have left
     trial: Trial | None = None
+    more_fixes: tuple[FixMade, ...] = ()
+
+    @property
+    def fixes(self) -> tuple[FixMade, ...]:
+        return FixMade(self.fix_id, self.category, self.trial), *self.more_fixes
+
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys(written.path for written in self.files))
 
 
 class _Log(NamedTuple):

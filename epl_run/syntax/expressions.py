@@ -33,6 +33,7 @@ _ENDS_IN_OPERATOR = r"(?:[-+*/%&|^=<.\\]|\b(?:and|or))$(?<!\+\+)(?<!--)"
 _STARTS_IN_OPERATOR = r"[-+*/%&|^?]+ |[.,=<>]|(?:and|or)\b"
 _END_OF_A_STATEMENT = r"""[\w)\]'"]$"""
 _BREAK_IN_BRACKETS = r"(?<=[(\[])\n|,?\n(?=[)\]])"
+_BARE_DECORATOR = r"@\w+"
 # "0", "-1.5", "total" and "'tea'".
 _ONE_TOKEN = r"""-?\d[\w.]*|[$@]?\w+|\w*'[^']*'|\w*"[^"]*\""""
 
@@ -72,6 +73,8 @@ class Difference:
     def whole_expression(self) -> Sides:
         """Return the shortest expression that is more than one token, or the lines if there is none."""
         if _has_several_statements(self._old) or _has_several_statements(self._new):
+            return self.lines
+        if any(re.fullmatch(_BARE_DECORATOR, side) for side in self.lines):
             return self.lines
         starts = islice(self._starts(), MAX_ENDS_TRIED)
         ends = islice(self._ends(), MAX_ENDS_TRIED)

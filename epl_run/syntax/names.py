@@ -19,6 +19,7 @@ _NAME_USERS = {
     "keyword_argument", "method_invocation", "scoped_identifier", "scoped_type_identifier", "qualified_identifier",
     "qualified_type", "command", "struct_expression", "generic_type", "template_type", "template_function",
     "marker_annotation", "annotation", "scope_resolution", "jsx_opening_element", "jsx_self_closing_element",
+    "jsx_closing_element",
 }  # fmt: skip
 _ASSIGNING = ("assignment", "for_", "range_clause", "short_var_declaration")
 # These pass their role on to the names in them, as `a, b` does in `a, b = pair`.

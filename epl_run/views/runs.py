@@ -104,6 +104,14 @@ def show_failure(run: Run, error: Error) -> None:
     say(Text.assemble(text("Command: ", "dim"), text(command_line(run) or "(forgotten)"), text(_where(run))))
 
 
+def show_command(run: Run, failed_ago: str) -> None:
+    say(
+        Text.assemble(
+            text(f"Failed {failed_ago}: ", "dim"), text(command_line(run) or "(forgotten)"), text(_where(run))
+        )
+    )
+
+
 def show_plan(chosen: Suggestion) -> None:
     """Show what `epl apply` is about to do."""
     say(text(f"{chosen.fix_id}: {one_line(with_warning(chosen, limit=400), limit=1000)}", "bold"))

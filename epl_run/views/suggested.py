@@ -58,6 +58,9 @@ def _best_lines(best: Suggestion, undone_in: str | None) -> list[str]:
         lines.append(f"  It was learned for another name: '{one_line(best.learned_for, limit=80)}'.")
     if undone_in:
         lines.append(f"  This fix was undone: {one_line(undone_in)} reads again as it did before it.")
+    if best.is_promised and len(best.fix.learned_with) > 1 and not best.learned_for:
+        others = plural(len(best.fix.learned_with) - 1, "other fix", "other fixes")
+        lines.append(f"  It was learned with {others}. For all that hold here: epl apply --all")
     lines.append(_next_step(best))
     return lines
 

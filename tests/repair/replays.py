@@ -11,6 +11,7 @@ from epl_run.model import Error, Fix, Pattern, Place, Suggestion
 from epl_run.project import Project
 from epl_run.recall import matching
 from epl_run.recall.checking import check
+from epl_run.repair.workspace import Workspace
 from epl_run.signatures.signature import signature
 
 AT_FAULT = "§"
@@ -58,7 +59,7 @@ def replay(tmp_path, lesson, error, files, *, at_home=False):
         (root / path).write_text(_unmarked(text))
 
     fix = _fix_of(lesson, root if at_home else tmp_path / "elsewhere")
-    checked = check(_matched(fix, _located(error, files, lesson.category), at_home), Project(str(root)), "")
+    checked = check(_matched(fix, _located(error, files, lesson.category), at_home), Workspace(Project(str(root))), "")
     planned = checked.workspace.result() if checked.workspace else {}
     texts = {path: file and file.data.decode() for path, file in planned.items()}
     return Verdict(checked.suggestion.shown, checked.suggestion.doubt, texts)

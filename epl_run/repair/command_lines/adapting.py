@@ -30,6 +30,7 @@ from epl_run.repair.workspace import Contradicted, Declined
 
 # What follows `;`, `||` or `&` would run in the wrong folder if a `cd ... &&` before it failed.
 _GOES_ON_REGARDLESS = r"[;\n]|\|\||(?<![&>])&(?![&>])"
+_VERSION_OR_EXTRAS = r"(?<=.)[@<>=~!\[].*"
 _RULES: dict[str, Callable[[Situation, Step], None]] = {
     "chmod": file_commands.chmod,
     "cp": file_commands.copy,
@@ -52,6 +53,7 @@ class AdaptedCommands(NamedTuple):
     is_guess: bool  # whether one holds a name that only the error's text gives
     is_runnable: bool  # whether `epl apply` may be promised to mend the error with them
     risk: risks.Risk
+    packages: set[str]  # those that they install by name
 
 
 def adapt(situation: Situation) -> AdaptedCommands:
@@ -114,7 +116,13 @@ def _adapt_in(situation: Situation, placement: tuple[str, ...]) -> AdaptedComman
         can_run_all = can_run_all and is_runnable(situation, line_here, steps)
     risk = risks.risk_of(situation, placed)
     is_guess = any(step.is_guess for step in all_steps)
-    return AdaptedCommands(tuple(commands), tuple(placed), is_guess, can_run_all and not risk.is_too_high, risk)
+    can_run_all = can_run_all and not risk.is_too_high
+    return AdaptedCommands(tuple(commands), tuple(placed), is_guess, can_run_all, risk, _packages_of(all_steps))
+
+
+def _packages_of(steps: list[Step]) -> set[str]:
+    installs = filter(None, map(managers.install_in, steps))
+    return {re.sub(_VERSION_OR_EXTRAS, "", word.text) for install in installs for word in install.packages}
 
 
 def _place(steps: list[Step], folder: str, folder_there: str) -> None:

@@ -36,7 +36,7 @@ class JavaScriptRules:
             return member is None or standard.has_member(module, member)
         package = modules.package_of(imported.module)
         if resolver.package_folder(package) is None:
-            return None if package in resolver.dependencies else False
+            return None if package in resolver.dependencies or package in workspace.awaited else False
         if member is None or exports.package_exports(exports.package_text(resolver, imported.module), member):
             return True
         return None

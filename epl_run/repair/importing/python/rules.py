@@ -102,6 +102,8 @@ def _may_be_installed_elsewhere(module: str, finder: Finder, workspace: Workspac
     top = module.partition(".")[0]
     if not top or finder.find(top):
         return False
+    if top.lower() in {package.lower().replace("-", "_") for package in workspace.awaited}:
+        return True
     manifests = [path for path in workspace.paths if path.endswith(("pyproject.toml", "requirements.txt", "setup.py"))]
     return bool(workspace.paths_holding(top, manifests))
 

@@ -1,0 +1,47 @@
+"""Whether the version of a library that is here still has something. Only Python's source tells."""
+
+from epl_run.repair.importing import outside
+from epl_run.repair.importing.python import exports
+from epl_run.repair.importing.python.modules import Finder
+from epl_run.repair.spreading.origins import KEYWORD, RESULT, Origin
+from epl_run.repair.workspace import Workspace
+from epl_run.syntax import names, roles
+from epl_run.syntax.nodes import Node
+
+
+def has(origin: Origin, path: str, workspace: Workspace) -> bool | None:
+    """Return None if that cannot be told. `path` is the file that uses it."""
+    if not path.endswith(".py") or RESULT in origin:
+        return None
+    function, keyword = origin, None
+    if KEYWORD in origin:
+        function, keyword = origin[: origin.index(KEYWORD)], origin[-1]
+    if not all(part.isidentifier() for part in function):
+        return None
+    finder = Finder(workspace, path)
+    module = finder.find(".".join(function[:-1]))
+    if module is None:
+        return None
+    if keyword is None:
+        return exports.can_import(module, function[-1], finder)
+    definition = exports.definition_of(outside.text_of(module.file), function[-1]) if module.file else None
+    return _takes(definition, keyword) if definition else None
+
+
+def _takes(definition: Node, keyword: str) -> bool | None:
+    parameters = _function_of(definition).child("parameters")
+    if parameters is None:
+        return None
+    if any(leaf.text == keyword and names.is_definition(leaf) for leaf in parameters.leaves()):
+        return True
+    takes_any_keyword = any(leaf.text == "**" for leaf in parameters.leaves())
+    return None if takes_any_keyword else False
+
+
+def _function_of(definition: Node) -> Node:
+    """Return the definition itself, or for a class, its constructor."""
+    for node in definition.walk():
+        name = node.child("name")
+        if roles.is_function(node) and (node is definition or (name and name.text == "__init__")):
+            return node
+    return definition
