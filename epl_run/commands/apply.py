@@ -58,9 +58,9 @@ def execute(options: argparse.Namespace) -> int:
         raise Problem("nothing has failed under epl in this project, so there is no error to mend")
     failure = Failure(open_store(), project, failed)
     if options.all:
-        from epl_run.commands import apply_all
+        from epl_run.observers import replay_dialogue
 
-        return apply_all.execute(failure, options)
+        return replay_dialogue.execute(failure, options)
     if not options.id and not failure.suggestions:
         age = ago(clock.stamp(failed.started))
         raise Problem(f"no stored fix matches the latest failure: `{runs.command_line(failed)}`, {age}")

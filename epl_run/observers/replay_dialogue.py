@@ -1,4 +1,4 @@
-"""`epl apply --all`. Its options are those of `apply`."""
+"""What `epl apply --all` does with its options, and what it says at the end."""
 
 import argparse
 
