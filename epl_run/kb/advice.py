@@ -62,3 +62,12 @@ def advice_for(rule: str, class_: Class, from_tool: str | None) -> str:
         if rule in rules:
             return advice
     return from_tool or _FOR_CLASSES[class_]
+
+
+def where_to_read(tool: str, rule: str) -> str:
+    """Return the advice for a checker's rule that epl does not know. That for its class might not fit it."""
+    if tool == "clippy":
+        return f"`cargo clippy --explain {rule.removeprefix('clippy::')}` shows what to write instead."
+    if tool == "pylint":
+        return f"`pylint --help-msg={rule}` explains it."
+    return f"See `{rule}` in {tool}'s manual."

@@ -25,7 +25,7 @@ def of_habit(sightings: Sequence[Sighting], so_far: Pending) -> Antipattern:
     first = sightings[0]
     title = _title_of(first, so_far.wording)
     advice = wording.in_common(sighting.advice for sighting in sightings)
-    return Antipattern(
+    concern = Antipattern(
         id="",
         class_=first.class_,
         language=first.language,
@@ -39,6 +39,7 @@ def of_habit(sightings: Sequence[Sighting], so_far: Pending) -> Antipattern:
         first_seen=so_far.first_seen,
         last_seen=clock.stamp(),
     )
+    return with_sources(concern, so_far.sources)
 
 
 def entry_for(kb: Book, concern: Antipattern) -> Antipattern | None:
@@ -57,17 +58,24 @@ def entry_for(kb: Book, concern: Antipattern) -> Antipattern | None:
 
 
 def raised_again(entry: Antipattern, concern: Antipattern) -> Antipattern:
-    """Return the entry with the concern counted in. A second source makes its confidence high."""
+    """Return the entry with the concern counted in."""
     entry = increment(entry, concern.occurrence_count)
-    known_sources = {source.casefold() for source in entry.sources}
-    if concern.source.casefold() not in known_sources:
-        entry = entry._replace(also_from=(*entry.also_from, concern.source), confidence="high")
+    entry = with_sources(entry, concern.sources)
     if concern.confidence == "high":
         entry = entry._replace(confidence="high")
     return entry._replace(
         tags=tuple(dict.fromkeys(entry.tags + concern.tags)),
         rules=tuple(dict.fromkeys(entry.rules + concern.rules)),
     )
+
+
+def with_sources(entry: Antipattern, sources: Sequence[str]) -> Antipattern:
+    """A second source makes an entry's confidence high."""
+    for source in sources:
+        name = source[: MAX_LENGTHS["source"]]
+        if name.casefold() not in {known.casefold() for known in entry.sources}:
+            entry = entry._replace(also_from=(*entry.also_from, name), confidence="high")
+    return entry
 
 
 def increment(entry: Antipattern, times: int = 1) -> Antipattern:

@@ -1,9 +1,10 @@
 """A before-and-after example, from the change that made a finding go."""
 
+import re
 from collections.abc import Mapping, Sequence
 from textwrap import dedent
 
-from epl_run.changes.edits import differing_spans
+from epl_run.changes.edits import Span, differing_spans
 from epl_run.kb import sightings
 from epl_run.kb.sightings import Sighting
 from epl_run.kb.source import MAX_LINE_LENGTH, MaskedSource, without_strings
@@ -14,11 +15,18 @@ from epl_run.store.kb.findings_file import OpenFinding
 from epl_run.syntax.regex_table import Entry, RegexTable
 
 MAX_LINES = 8
+_NAME = r"[A-Za-z_]\w*"
 # Silencing a rule or skipping a test is no fix to recommend.
 SUPPRESSIONS = RegexTable(
     Entry("ruff and flake8", r"noqa", "except:  # noqa: E722"),
     Entry("bandit and gosec", r"nosec", "eval(text)  # nosec"),
     Entry("golangci-lint", r"nolint", "os.Remove(path) //nolint:errcheck"),
+    Entry("clang-tidy", r"NOLINT", "strcpy(to, from); // NOLINT"),
+    Entry("a pragma of gcc or clang", r"(?:GCC|clang) diagnostic", '#pragma GCC diagnostic ignored "-Wshadow"'),
+    Entry("a flag of gcc or clang", r"-Wno-", "CFLAGS = -Wall -Wno-unused"),
+    Entry("rustc and clippy", r"#!?\[(?:allow|expect)\(", "#[allow(dead_code)]", "#[derive(Debug)]"),
+    Entry("mypy", r"# ?(?:type: ?ignore|mypy:)", "total = price  # type: ignore[assignment]"),
+    Entry("pylint", r"pylint: ?(?:disable|skip)", "except:  # pylint: disable=bare-except"),
     Entry("eslint", r"eslint-disable", "// eslint-disable-next-line eqeqeq"),
     Entry("tfsec and tflint", r"tf(?:sec|lint).ignore", "#tfsec:ignore:aws-s3-enable-versioning"),
     Entry("a skipped test in pytest or vitest", r"\.skip\b", "it.skip('adds', () => {", "rows.skip_blank()"),
@@ -65,7 +73,8 @@ def _from_mended_finding(finding: OpenFinding, source: MaskedSource) -> Example 
 
 def _from_changed_line(old_lines: list[str], index: int, new_lines: list[str]) -> Example | None:
     """Return the change that covers `old_lines[index]`."""
-    for span in differing_spans(old_lines, new_lines):
+    spans = differing_spans(old_lines, new_lines)
+    for span in spans:
         if not span.start <= index < span.stop:
             continue
         before = old_lines[span.start : span.stop]
@@ -74,7 +83,28 @@ def _from_changed_line(old_lines: list[str], index: int, new_lines: list[str]) -
             offset = index - span.start
             return _example([before[offset]], [after[offset]])
         return _example(before, after)
-    return None
+    return _from_change_nearby(old_lines, index, new_lines, spans)
+
+
+def _from_change_nearby(old_lines: list[str], index: int, new_lines: list[str], spans: list[Span]) -> Example | None:
+    """Return the one change beside a line that has stayed, with that line. Of two, either may be the fix."""
+    # The rest of the file shows as lines added at each end.
+    changes = [span for span in spans if span.old_length or 0 < span.start < len(old_lines)]
+    if len(changes) != 1:
+        return None
+    (span,) = changes
+    above = old_lines[index : span.start]
+    below = old_lines[span.stop : index + 1]
+    before = old_lines[span.start : span.stop]
+    after = new_lines[span.new_start : span.new_stop]
+    is_added_beside_it = not before and span.start in (index, index + 1)
+    if not is_added_beside_it and not _share_a_name(old_lines[index], "\n".join(before + after)):
+        return None
+    return _example(above + before + below, above + after + below)
+
+
+def _share_a_name(one: str, other: str) -> bool:
+    return not set(re.findall(_NAME, one)).isdisjoint(re.findall(_NAME, other))
 
 
 def _from_fix(fix: Fix, sighting: Sighting, hides_strings: bool) -> Example | None:
@@ -95,6 +125,8 @@ def _nearest_block(fix: Fix, sighting: Sighting) -> diffs.Block | None:
     least_distance = None
     for file in diffs.parse(fix.diff):
         is_another_file = file.name != sighting.file
+        if is_another_file and sightings.is_checker(sighting.tool):  # such as a setting that turns the rule off
+            continue
         for block in file.blocks:
             lines_away = abs(block.start + 1 - (sighting.line or 0))
             distance = (is_another_file, lines_away)

@@ -6,9 +6,11 @@ to get an entry in the knowledge base.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from epl_run.kb import concerns, examples, open_findings, wording
+from epl_run.kb.open_findings import Comparison, Coverage
 from epl_run.kb.sightings import PLAIN_ASSERTION, Sighting, habit_key
 from epl_run.kb.source import MaskedSource
 from epl_run.model import Fix
@@ -16,6 +18,7 @@ from epl_run.project import Project, short_key
 from epl_run.store.kb import book, habit_counts
 from epl_run.store.kb.antipattern import Antipattern, Example
 from epl_run.store.kb.book import Book
+from epl_run.store.kb.findings_file import OpenFinding
 from epl_run.store.kb.habit_counts import Pending
 from epl_run.system import clock
 
@@ -34,6 +37,7 @@ class Findings(NamedTuple):
     passed: bool
     fixes: Sequence[Fix] = ()  # those that the run taught
     gives_examples: bool = True
+    coverage: Coverage = Coverage()
 
 
 class Outcome(NamedTuple):
@@ -42,21 +46,22 @@ class Outcome(NamedTuple):
     created: list[Antipattern]
     matched: list[Antipattern]  # the entries that were counted again
     without_room: dict[str, Antipattern]  # the entries that a full knowledge base did not take, by habit
+    standing: Sequence[OpenFinding] = ()  # all of the project's findings, after this run
 
 
 def observe(findings: Findings) -> Outcome:
     """Count the findings that are new, and take examples from those that have been mended."""
     with habit_counts.locked():
         source = MaskedSource(findings.project, findings.found)
-        comparison = open_findings.compare(source, findings.found, findings.job, findings.passed)
+        comparison = open_findings.compare(source, findings.found, findings.job, findings.passed, findings.coverage)
         new_examples = {}
         if findings.gives_examples:
             new_examples = examples.from_fixes(findings.fixes)
             new_examples |= examples.from_mended_findings(comparison.mended, source)
-        outcome = _update_knowledge_base(findings.project, comparison.new, new_examples)
+        outcome = _update_knowledge_base(findings.project, comparison, new_examples)
         # This comes last, so that the findings are still new next time if the knowledge base could not be changed.
         open_findings.save(findings.project, comparison.still_open, uncounted=outcome.without_room)
-    return outcome
+    return outcome._replace(standing=comparison.still_open)
 
 
 def due_reminder(matched: Sequence[Antipattern]) -> Antipattern | None:
@@ -74,14 +79,16 @@ def due_reminder(matched: Sequence[Antipattern]) -> Antipattern | None:
     return None
 
 
-def _update_knowledge_base(project: Project, new: Sequence[Sighting], new_examples: dict[str, Example]) -> Outcome:
-    if not new and not new_examples:
+def _update_knowledge_base(project: Project, comparison: Comparison, new_examples: dict[str, Example]) -> Outcome:
+    if not comparison.new and not comparison.confirmed and not new_examples:
         return Outcome(created=[], matched=[], without_room={})
     counts = habit_counts.load()
     with book.changing() as kb:
         for habit, example in new_examples.items():
             _keep_example(kb, counts.pending, habit, example)
-        outcome = _count(kb, counts.pending, new, project)
+        for habit, sightings in _by_habit(comparison.confirmed).items():
+            _keep_sources(kb, counts.pending, habit, _tools_of(sightings))
+        outcome = _count(kb, counts.pending, comparison.new, project)
     most_recent = list(counts.pending.items())[-MAX_PENDING:]
     habit_counts.save(counts._replace(pending=dict(most_recent)))
     return outcome
@@ -91,9 +98,33 @@ def _keep_example(kb: Book, pending: dict[str, Pending], habit: str, example: Ex
     """Give the example to the habit's entries and pending count, unless they have one."""
     if habit in pending and pending[habit].example is None:
         pending[habit] = pending[habit]._replace(example=example)
+    for entry in _entries_of(kb, habit):
+        kb.replace(_with_example(entry, example))
+
+
+def _keep_sources(kb: Book, pending: dict[str, Pending], habit: str, tools: tuple[str, ...]) -> None:
+    """Note that these tools agree with findings that have been counted already."""
+    if habit in pending:
+        pending[habit] = pending[habit]._replace(sources=_joined(pending[habit].sources, tools))
+    for entry in _entries_of(kb, habit):
+        kb.replace(concerns.with_sources(entry, tools))
+
+
+def _entries_of(kb: Book, habit: str) -> list[Antipattern]:
+    entries = []
     for entry in kb.entries:
         if any(habit_key(entry.class_, entry.language, rule) == habit for rule in entry.rules):
-            kb.replace(_with_example(entry, example))
+            entries.append(entry)
+    return entries
+
+
+def _tools_of(sightings: Sequence[Sighting]) -> tuple[str, ...]:
+    return _joined(*[sighting.tools for sighting in sightings])
+
+
+def _joined(*groups: Sequence[str]) -> tuple[str, ...]:
+    """Return each name once, in order."""
+    return tuple(dict.fromkeys(chain(*groups)))
 
 
 def _count(kb: Book, pending: dict[str, Pending], new: Sequence[Sighting], project: Project) -> Outcome:
@@ -126,12 +157,13 @@ def _by_habit(sightings: Sequence[Sighting]) -> dict[str, list[Sighting]]:
 
 def _with_sightings(earlier: Pending, sightings: Sequence[Sighting], project: Project) -> Pending:
     file_keys = [short_key(project.path(sighting.file)) for sighting in sightings]
-    distinct_files = tuple(dict.fromkeys([*earlier.files, *file_keys]))
+    distinct_files = _joined(earlier.files, file_keys)
     messages = [sighting.message for sighting in sightings]
     return earlier._replace(
         times=earlier.times + len(sightings),
         files=distinct_files[:FILES_NEEDED],
         wording=wording.in_common(messages, so_far=earlier.wording),
+        sources=_joined(earlier.sources, _tools_of(sightings)),
     )
 
 

@@ -10,9 +10,7 @@ The longest family that fits a rule wins. The class None is for what is no antip
 and code that does not parse.
 """
 
-from epl_run.store.kb.classes import Class
-
-Families = dict[Class | None, tuple[str, ...]]
+from epl_run.kb.checker_families import MYPY, PYLINT, RUST, C, Families
 
 # ruff and flake8
 _PYTHON: Families = {
@@ -320,4 +318,14 @@ _TERRAFORM: Families = {
     "duplication": ("terraform_map_duplicate_keys",),
 }
 
-FAMILIES = {"python": _PYTHON, "javascript": _JAVASCRIPT, "go": _GO, "terraform": _TERRAFORM}
+# By what `rules.dialect_of` gives
+FAMILIES = {
+    "python": _PYTHON,
+    "javascript": _JAVASCRIPT,
+    "go": _GO,
+    "terraform": _TERRAFORM,
+    "c": C,
+    "rust": RUST,
+    "mypy": MYPY,
+    "pylint": PYLINT,
+}

@@ -1,6 +1,7 @@
 """Which class of antipattern a linter's rule belongs to."""
 
 import re
+from functools import cache
 
 from epl_run.kb.rule_families import FAMILIES
 from epl_run.store.kb.classes import Class, class_by_keywords
@@ -16,12 +17,19 @@ FORMATTING_KEYWORDS = RegexTable(
     Entry("semicolons", r"semicolon", "missing semicolon"),
     Entry("a formatter's verdict", r"formatted", "file is not properly formatted", "bad format string"),
 )
+_TOOLS_WITH_OWN_NAMES = ("mypy", "pylint")
 # S324
 _RUFF_SECURITY_RULE = r"S(?P<number>\d{3})"
 
 
+def dialect_of(family: str, tool: str) -> str:
+    """Return whose names for rules a tool uses. pylint's E1101 is not of flake8's family E1."""
+    return tool if tool in _TOOLS_WITH_OWN_NAMES else family
+
+
+@cache
 def class_of(language: str, rule: str, message: str) -> Class | None:
-    """Return the class of a rule, or None if it is no antipattern. `language` is as `languages.family` gives it."""
+    """Return the class of a rule, or None if it is no antipattern. `language` is as `dialect_of` gives it."""
     classes = _classes_by_fitting_family(language, rule)
     if classes:
         longest_family = max(classes, key=lambda family: len(family.strip("*")))

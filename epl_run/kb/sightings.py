@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from epl_run.diagnostics.reading import Reading
-from epl_run.kb import gate, rules
-from epl_run.kb.advice import advice_for
-from epl_run.kb.wording import has_words
+from epl_run.kb import common_rules, gate, rules
+from epl_run.kb.advice import advice_for, where_to_read
+from epl_run.kb.wording import capitalized, has_words
 from epl_run.model import Error
 from epl_run.project import short_key
 from epl_run.signatures.signature import signature
@@ -23,6 +23,8 @@ _SECRET_WORDS = r"(?i)hard.?coded|secret|credential|password"
 _QUOTED_VALUE = r"(?<=: )'.*"
 # 'total', "total", `total` or 12, but not the apostrophe of "isn't" or the digit of MD5
 _NAME_OR_VALUE = r"""(?<!\w)(?:'[^']*'?|"[^"]*"?|`[^`]*`?|\d+)"""
+# Unnecessary lambda (unnecessary-lambda)
+_PYLINT_SYMBOL = r" \([a-z][a-z0-9-]+\)$"
 
 
 class Sighting(NamedTuple):
@@ -39,6 +41,17 @@ class Sighting(NamedTuple):
     test: str | None = None
     severity: str | None = None
     code: str | None = None  # the rule as the tool printed it
+    also_from: tuple[str, ...] = ()  # other tools of the same run that reported it
+    has_standard_wording: bool = False  # whether the message and advice are epl's, and so quote nothing
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return (self.tool, *self.also_from)
+
+    def also_seen_by(self, tool: str) -> "Sighting":
+        if tool in self.tools:
+            return self
+        return self._replace(also_from=(*self.also_from, tool))
 
     @property
     def habit(self) -> str:
@@ -79,6 +92,8 @@ def of_error(
     tool = error.tool or ""
     language = languages.of_error(error.file, tool) or "any"
     family = languages.family(language) or language
+    if error.code and not error.test and not is_security and is_checker(tool):
+        return _of_checkers_error(error, language, advice)
     class_ = _class_of(error, family, is_security)
     if class_ is None:
         return None
@@ -101,6 +116,30 @@ def of_error(
         code=error.code,
     )
     return _without_quoted_secret(sighting)
+
+
+def is_checker(tool: str) -> bool:
+    # The errors of rustc and clippy are read as cargo's.
+    return tool in (*gate.CHECKERS, *gate.COMPILERS, "cargo")
+
+
+def _of_checkers_error(error: Error, language: str, advice: str | None) -> Sighting | None:
+    """The class goes by the rule alone, since the message is full of the person's own names."""
+    tool = error.tool or ""
+    code = error.code or ""
+    if tool in gate.COMPILERS_OF_C and language != "c":  # C++ has many endings, such as .ipp and .hxx
+        language = "c++"
+    dialect = rules.dialect_of(languages.family(language) or language, tool)
+    message = error.message.removeprefix("error: ")
+    if rule := common_rules.find(dialect, code):
+        sighting = Sighting(tool, rule.name, rule.class_, language, rule.title, rule.advice, error.file or "")
+        return sighting._replace(line=error.line, code=code, has_standard_wording=True)
+    class_ = rules.class_of(dialect, code, "")
+    if class_ is None:
+        return None
+    title = capitalized(re.sub(_PYLINT_SYMBOL, "", message) if tool == "pylint" else message)
+    advice = capitalized(advice) if advice else where_to_read(tool, code)
+    return Sighting(tool, code, class_, language, title, advice, error.file or "", error.line, code=code)
 
 
 def _class_of(error: Error, family: str, is_security: bool) -> Class | None:

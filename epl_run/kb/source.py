@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from epl_run.diagnostics.locate import Locator
+from epl_run.kb.last_look import stamp_of
 from epl_run.kb.sightings import Sighting
 from epl_run.project import Project, short_key
 from epl_run.redact import secret_files
@@ -22,6 +23,8 @@ class MaskedSource:
         self._locator = Locator(project, project.root, (), "")
         self._cached_lines = cache(self._read_lines)
         self._cached_line_keys = cache(self._read_line_keys)
+        self._cached_text = cache(self._read_text)
+        self.stamp_of = cache(partial(stamp_of, project))
         self._secrets = self._strings_flagged_by(sightings)
 
     def lines_of(self, file: str, hides_strings: bool) -> list[str]:
@@ -30,6 +33,10 @@ class MaskedSource:
 
     def line_keys_of(self, file: str, hides_strings: bool) -> set[str]:
         return self._cached_line_keys(file, hides_strings)
+
+    def text_of(self, file: str, hides_strings: bool) -> str:
+        """Return the file as the context of a finding quotes it."""
+        return self._cached_text(file, hides_strings)
 
     def without_secrets(self, lines: Iterable[str]) -> list[str]:
         """Blank the strings that a scanner took for secrets, which must not come out in a neighbour's example."""
@@ -47,6 +54,9 @@ class MaskedSource:
         if hides_strings:
             masked = [without_strings(line) for line in masked]
         return [line[:MAX_LINE_LENGTH] for line in masked]
+
+    def _read_text(self, file: str, hides_strings: bool) -> str:
+        return "\n".join(self.without_secrets(self.lines_of(file, hides_strings)))
 
     def _read_line_keys(self, file: str, hides_strings: bool) -> set[str]:
         return {line_key(line) for line in self.lines_of(file, hides_strings)}

@@ -44,6 +44,14 @@ def overlap(one: str, other: str) -> float:
     return 2 * len(stems & other_stems) / (len(stems) + len(other_stems))
 
 
+def capitalized(text: str) -> str:
+    """Start the text with a capital, unless its first word is a name from the code, such as `size_t`."""
+    first_word, _, _ = text.partition(" ")
+    if not first_word.isalpha() or not first_word.islower():
+        return text
+    return text[0].upper() + text[1:]
+
+
 def has_words(text: str) -> bool:
     return re.search(_LETTERS_AND_DIGITS, text) is not None
 

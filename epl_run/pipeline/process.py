@@ -9,6 +9,7 @@ import os
 import signal
 
 from epl_run.kb import gate
+from epl_run.kb.last_look import LastLook
 from epl_run.pipeline import detached, remembering
 from epl_run.pipeline.records import Observation, Report
 from epl_run.pipeline.subject import Subject
@@ -193,11 +194,10 @@ def _with_antipatterns(subject: Subject, observation: Observation, report: Repor
 
 
 def _concerns_the_knowledge_base(subject: Subject, observation: Observation, reading: Reading | None) -> bool:
-    if gate.had_findings(subject.project, subject.invocation.job):
+    if reading and any(finding.tool in gate.TOOLS for finding in reading.findings):
         return True
-    if reading:
-        return any(finding.tool in gate.TOOLS for finding in reading.findings)
-    return gate.may_hold_findings(observation.output)
+    last_look = LastLook(subject.project, subject.invocation.job)
+    return gate.is_worth_reading(last_look, observation.output, passed=reading is None)
 
 
 def _tidy_up() -> None:

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import pytest
 
-from epl_run.diagnostics.formats import FORMATS, shell
+from epl_run.diagnostics.formats import FORMATS, WARNING_FORMATS, shell
 from epl_run.diagnostics.log import Log
 
-MODULES = [*FORMATS, "javascript"]
+MODULES = [*FORMATS, *WARNING_FORMATS, "javascript"]
 SAMPLE = re.compile(r"# (?P<kind>Example|Near miss): ?(?P<text>.*)")
 
 

@@ -136,7 +136,7 @@ def test_a_passing_run_imports_little(sandbox, taught):
         "toolchains.command", "toolchains.naming", "toolchains.tool", "toolchains.tools", "toolchains.tools.unix",
         "toolchains.effects", "toolchains.parts", "toolchains.places", "store.cycle_names",
         "redact.signs", "system.ownership", "views", "views.waiting", "pipeline.remembering", "pipeline.detached",
-        "learning", "learning.variables", "store.pass_notes",
+        "learning", "learning.variables", "store.pass_notes", "kb.last_look",
     }  # fmt: skip
     assert {name for name in added if not name.startswith("epl_run")} <= {
         "__future__", "collections.abc", "errno", "fcntl", "gc", "select", "termios",

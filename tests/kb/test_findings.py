@@ -6,7 +6,8 @@ import time
 import pytest
 
 from epl_run.diagnostics.reading import Reading
-from epl_run.kb import gate, rules, sightings
+from epl_run.kb import checkers, gate, rules, sightings
+from epl_run.kb.own_code import OwnCode
 from epl_run.project import Project
 from support import REPOSITORY, fake_secret
 
@@ -38,12 +39,18 @@ def test_every_finding_is_read(name, form, sandbox):
     case = CASES[name]
     root = str(sandbox.project(files=case["files"]).path)
     output = case[form].replace("<ROOT>", root).encode()
-    found = list(sightings.in_output(Reading(output, Project(root), root, tuple(case["argv"]))))
+    reading = Reading(output, Project(root), root, tuple(case["argv"]))
+    found = list(sightings.in_output(reading))
+    is_announced = case["exit"] or gate.may_hold_findings(output)
+    if checked := checkers.in_output(reading, OwnCode(Project(root), root, ()), case["exit"] == 0).found:
+        found += checked
+        is_announced = gate.rows_in(output)
+        assert case["expect"].get("tool", checked[0].tool) in {checked[0].tool, checked[-1].tool}
     expected = case["expect"]["findings"]
     assert sorted((each.test or each.code, each.file, each.line) for each in found) == sorted(
         (each.get("rule") or each["test"].replace("::", "."), each["file"], each["line"]) for each in expected
     )
-    assert case["exit"] or gate.may_hold_findings(output) or not expected
+    assert is_announced or not expected
 
 
 @pytest.mark.parametrize(

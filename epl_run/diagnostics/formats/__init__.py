@@ -51,6 +51,11 @@ FORMATS = {
     "shell": (": line ", "sh:", "epl: ", "env: "),
     "make": ("*** ", "make: "),
 }
+# Only the knowledge base runs these. What they find is never an error of the run.
+WARNING_FORMATS = {
+    "c_warnings": (": warning: ", "error: "),
+    "rust_lints": (".rs:",),
+}
 
 
 def readers_for(log: Log, custom: Sequence[dict[str, str]] = ()) -> Iterator[tuple[str, Reader]]:
@@ -64,3 +69,9 @@ def readers_for(log: Log, custom: Sequence[dict[str, str]] = ()) -> Iterator[tup
         if any(marker in log.text for marker in markers):
             module = import_module(f"{__name__}.{name}")
             yield name, module.read
+
+
+def warning_readers_for(log: Log) -> Iterator[Reader]:
+    for name, markers in WARNING_FORMATS.items():
+        if any(marker in log.text for marker in markers):
+            yield import_module(f"{__name__}.{name}").read

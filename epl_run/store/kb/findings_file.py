@@ -22,6 +22,9 @@ class OpenFinding(NamedTuple):
     hides_strings: bool = False  # whether its file is read with every string blanked
     context: tuple[str, ...] = ()  # the source lines around it, to make an example from once it is mended
     at: int = 0  # the index of its own line in the context
+    tools: tuple[str, ...] = ()  # those that have reported it
+    stamp: str = ""  # for a checker's finding: that of its file, when it was last seen to stand
+    line: int = 0  # its line in the file with that stamp, if that is known
 
     @property
     def identity(self) -> tuple[str, str, str]:
@@ -70,7 +73,7 @@ def _load_from_a_clone(project: Project) -> list[OpenFinding]:
 def _all_files() -> Iterator[tuple[str, _ProjectFindings]]:
     """Yield the path and content of each project's file that can be read."""
     for name in files.names_in(places.state(_FOLDER)):
-        if not name.endswith(".json"):  # kb/gate.py keeps its flags in the same folder
+        if not name.endswith(".json"):  # kb/last_look.py keeps its files in the same folder
             continue
         path = places.state(_FOLDER, name)
         if stored := documents.load(path, _ProjectFindings):

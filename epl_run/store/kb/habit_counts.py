@@ -16,6 +16,7 @@ class Pending(NamedTuple):
     wording: str = ""  # what its messages have in common
     first_seen: str | None = None
     example: Example | None = None
+    sources: tuple[str, ...] = ()  # the tools that have reported it
 
 
 class HabitCounts(NamedTuple):
