@@ -8,7 +8,7 @@ if [[ -o interactive ]]; then
 
 # tools/hook_lists.py writes these three lines.
 __epl_git_wrapped='cherry-pick commit merge pull push rebase'
-__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ cmake composer coverage ctest dash deno docker docker-compose dotnet esbuild eslint flake8 flask g++ gcc gfortran git gmake go golangci-lint gradle gradlew gunicorn hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nodemon nox npm npx parcel pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit ptw pylint pyright pytest python python3 rails rake rollup rspec ruby ruff rustc sass sh swift task terraform tflint tofu tox tsc tsx uv uvicorn uvx vite vitest watchexec webpack yarn zig zsh'
+__epl_usual='./* Rscript bandit bash bun bundle bunx c++ cargo cc clang clang++ clang-tidy cmake composer coverage ctest dash deno docker docker-compose dotnet esbuild eslint flake8 flask g++ gcc gfortran git gmake go golangci-lint gradle gradlew gunicorn hatch java javac jest just lua make meson mix mocha mvn mvnw mypy next ninja node nodejs nodemon nox npm npx parcel pdm perl php phpunit pip pip3 pipenv playwright pnpm podman poetry pre-commit ptw pylint pyright pytest python python3 rails rake rollup rspec ruby ruff rustc sass sh swift task terraform tflint tofu tox tsc tsx uv uvicorn uvx vite vitest watchexec webpack yarn zig zsh'
 __epl_launchers='cross-env env nice sudo time timeout xvfb-run'
 
 # An earlier hook kept a function for each name.

@@ -9,6 +9,7 @@ FILES = {
     "autotools": "configure",
     "cargo": "cargo rustc rustup",
     "cmake": "cmake ctest",
+    "clang_tidy": "clang-tidy",
     "compilers": "gcc g++ cc c++ clang clang++ gfortran javac",
     "conda": "conda mamba micromamba",
     "deno": "deno",
