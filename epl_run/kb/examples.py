@@ -1,10 +1,11 @@
 """A before-and-after example, from the change that made a finding go."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from textwrap import dedent
 
-from epl_run.changes.edits import Span, differing_spans
+from epl_run.changes.edits import MAX_LINES_ALIGNED_EXACTLY, Span, differing_spans
 from epl_run.kb import sightings
 from epl_run.kb.sightings import Sighting
 from epl_run.kb.source import MAX_LINE_LENGTH, MaskedSource, without_strings
@@ -15,6 +16,7 @@ from epl_run.store.kb.findings_file import OpenFinding
 from epl_run.syntax.regex_table import Entry, RegexTable
 
 MAX_LINES = 8
+MAX_PARTS_TRIED = 10
 _NAME = r"[A-Za-z_]\w*"
 # Silencing a rule or skipping a test is no fix to recommend.
 SUPPRESSIONS = RegexTable(
@@ -73,6 +75,7 @@ def _from_mended_finding(finding: OpenFinding, source: MaskedSource) -> Example 
 
 def _from_changed_line(old_lines: list[str], index: int, new_lines: list[str]) -> Example | None:
     """Return the change that covers `old_lines[index]`."""
+    new_lines = _part_like(old_lines, new_lines)
     spans = differing_spans(old_lines, new_lines)
     for span in spans:
         if not span.start <= index < span.stop:
@@ -84,6 +87,20 @@ def _from_changed_line(old_lines: list[str], index: int, new_lines: list[str]) -
             return _example([before[offset]], [after[offset]])
         return _example(before, after)
     return _from_change_nearby(old_lines, index, new_lines, spans)
+
+
+def _part_like(excerpt: list[str], lines: list[str]) -> list[str]:
+    """Return the part of a file that has most of the excerpt's lines, if the file is too long to be aligned well."""
+    if len(lines) <= MAX_LINES_ALIGNED_EXACTLY:
+        return lines
+    starts: Counter[int] = Counter()
+    for position, line in enumerate(lines):
+        if line and line in excerpt:
+            starts[position - excerpt.index(line)] += 1
+    parts = []
+    for start, _ in starts.most_common(MAX_PARTS_TRIED):
+        parts.append(lines[max(start - MAX_LINES, 0) : start + len(excerpt) + MAX_LINES])
+    return max(parts, key=lambda part: len(set(part).intersection(excerpt)), default=lines)
 
 
 def _from_change_nearby(old_lines: list[str], index: int, new_lines: list[str], spans: list[Span]) -> Example | None:

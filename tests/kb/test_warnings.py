@@ -139,6 +139,15 @@ def test_a_change_nearby_that_has_nothing_to_do_with_the_line_is_no_example(sand
     assert only_entry(sandbox)["example_after"] is None
 
 
+def test_a_fix_in_a_long_file_gives_an_example(sandbox):
+    filler = [f"int price_{number};\n" for number in range(22_000)]
+    project = sandbox.project(files=SHOP | {"a.c": "".join([*filler[:11_000], SHOP["a.c"], *filler[11_000:]])})
+    project.passes("make")
+    edit(project, "a.c", "i < count", "i < (int)count")
+    project.passes("make")
+    assert only_entry(sandbox)["example_after"] == "for (i = 0; i < (int)count; i++)"
+
+
 def test_a_pragma_is_no_example(sandbox, built):
     edit(built, "a.c", "    for", '#pragma GCC diagnostic ignored "-Wsign-compare"\n    for')
     assert "warning" not in built.passes("make")
