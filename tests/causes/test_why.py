@@ -199,3 +199,10 @@ def test_a_harmless_change_is_not_logged_as_the_root_cause(passed):
     edit(passed, "cart.py", "import json\n", "# Cents.\nimport json\n")
     assert len(suspects(passed, ("sh", "-c", "test ! -e ../flag"))) == 1
     assert passed.ask("log")[0]["root_cause"] is None
+
+
+def test_a_change_that_nothing_ties_to_the_error_is_not_logged_as_the_root_cause(passed):
+    command = ("sh", "-c", "test ! -e ../flag")
+    passing(passed, command).write({"../flag": "", "colours.ini": "border = red\n"})
+    assert len(suspects(passed, command)) == 1
+    assert passed.ask("log")[0]["root_cause"] is None
