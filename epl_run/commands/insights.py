@@ -7,8 +7,8 @@ examples:
 
 import argparse
 
-from epl_run.insights import entries, repeats
-from epl_run.insights.tasks import tasks_of
+from epl_run.insights import history, repeats
+from epl_run.insights.history import History
 from epl_run.options import period
 from epl_run.options.flags import add_json
 from epl_run.store.kb import book
@@ -21,10 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    everything = entries.load()
-    history = period.narrowed(everything, options)
-    tasks = tasks_of(history.runs, everything.entries)
-    insights = repeats.in_history(history, tasks)
+    insights = history.read(lambda reader: repeats.in_history(History(reader, period.chosen(options, reader))))
     insights += repeats.in_knowledge_base(book.readable(), period.start(options))
     if options.json:
         as_json.show([insight._asdict() for insight in insights])

@@ -8,13 +8,14 @@ examples:
 
 import argparse
 
-from epl_run.insights import entries, error_log, log_corrections
-from epl_run.insights.entries import History
+from epl_run.insights import error_log, history, log_corrections
+from epl_run.insights.history import History
 from epl_run.model import Json
 from epl_run.options import period
 from epl_run.options.flags import add_format
 from epl_run.problems import BadUsage
 from epl_run.records.plain import Invalid
+from epl_run.store.history_reports import Reader
 from epl_run.views import as_json
 from epl_run.views import error_log as view
 from epl_run.views.text import one_line, output
@@ -34,35 +35,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    history = entries.load(with_runs=False)
     if options.action == "edit":
-        _edit(history, options)
+        _edit(options)
     else:
-        _show(history, options)
+        history.read(lambda reader: _show(reader, options))
 
 
-def _show(history: History, options: argparse.Namespace) -> None:
-    found = period.narrowed(history, options).entries
+def _show(reader: Reader, options: argparse.Namespace) -> None:
+    chosen = History(reader, period.chosen(options, reader))
+    found = chosen.cycles
     if options.limit:
         shown = found[-options.limit :]
     elif options.format == "text":
         shown = found[-SHOWN_BY_DEFAULT:]
     else:
         shown = found
-    records = [error_log.as_record(entry) for entry in shown]
+    records = error_log.records_of(chosen, shown)
     if options.format == "json":
         as_json.show(records)
     elif options.format == "markdown":
         view.show_markdown(records)
     else:
-        view.show(records, left_out=len(found) - len(shown), log_is_empty=not history.entries)
+        view.show(records, left_out=len(found) - len(shown), log_is_empty=not chosen.all_cycles)
 
 
-def _edit(history: History, options: argparse.Namespace) -> None:
+def _edit(options: argparse.Namespace) -> None:
     if not options.id:
         raise BadUsage("name the entry to edit, as in `epl log edit ERR-2026-1225-001`")
-    entry = error_log.find(history.entries, options.id)
-    record = error_log.as_record(entry)
+    entry, record = history.read(lambda reader: error_log.find(History(reader), options.id))
     corrections = _corrections(record, options)
     log_corrections.save(entry, corrections)
     if corrections.get("severity") == "critical":

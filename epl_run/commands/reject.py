@@ -31,7 +31,7 @@ def execute(options: argparse.Namespace) -> None:
     if failed:
         failure = Failure(store, project, failed)
         chosen = choosing.named(failure, options.id) if options.id else choosing.first_shown(failure)
-        feedback.reject(store, project, chosen, failure.trial_of(chosen))
+        feedback.reject(store, project, chosen, failure.trial_of(chosen), was_named=bool(options.id))
     elif options.id:
         chosen = choosing.named_alone(store, project, options.id)
         feedback.reject(store, project, chosen, trial=None)

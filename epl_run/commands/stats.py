@@ -1,4 +1,4 @@
-"""Show whether errors are getting fewer: five figures against their targets, and what cost the most.
+"""Show whether errors are getting fewer: five figures against their targets, what epl saved and what cost the most.
 
 examples:
   epl stats
@@ -8,11 +8,13 @@ examples:
 
 import argparse
 
-from epl_run.insights import entries
+from epl_run.insights import history
+from epl_run.insights.history import History
 from epl_run.insights.stats import stats_of
-from epl_run.insights.tasks import tasks_of
+from epl_run.insights.tasks import Tasks
 from epl_run.options import period
 from epl_run.options.flags import add_format
+from epl_run.store.history_reports import Reader
 from epl_run.views import as_json
 from epl_run.views import stats as view
 from epl_run.views.text import output
@@ -27,15 +29,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    everything = entries.load()
-    history = period.narrowed(everything, options)
+    history.read(lambda reader: _report(reader, options))
+
+
+def _report(reader: Reader, options: argparse.Namespace) -> None:
+    chosen = History(reader, period.chosen(options, reader))
     if options.sitting:
-        history = history.narrowed(since=history.start_of_last_sittings(1))
-    tasks = tasks_of(history.runs, everything.entries)
-    stats = stats_of(history, tasks)
+        chosen = chosen.latest_sitting()
+    tasks = Tasks(chosen)
+    stats = stats_of(chosen, tasks)
     if options.format == "json":
         as_json.show(view.as_document(stats))
     elif options.format == "markdown":
-        output(view.as_markdown(stats))
+        output(view.as_markdown(stats, tasks.latest(view.MAX_TASKS_LISTED)))
     else:
         view.show(stats)

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from epl_run.changes.listing import walk
 from epl_run.guardrails import guards
-from epl_run.insights import entries, error_log, repeats
-from epl_run.insights.entries import Entry
-from epl_run.insights.groups import largest_groups, most_frequent
+from epl_run.insights import error_log, history, repeats
+from epl_run.insights.groups import most_frequent
+from epl_run.insights.history import History
+from epl_run.insights.remedies import Remedies
 from epl_run.insights.wording import antipattern_evidence, cycles_evidence
 from epl_run.kb import habits
 from epl_run.project import Project, is_too_wide
 from epl_run.store import guardrail_file
 from epl_run.store.guardrail_file import Guardrail
+from epl_run.store.history_briefs import Brief
 from epl_run.store.kb import book
 from epl_run.store.kb.antipattern import plain_language
 from epl_run.syntax import languages
@@ -36,9 +38,7 @@ def checklist(project: Project, job: str) -> list[Item]:
     for guardrail in guardrail_file.load():
         if _is_in_force(guardrail, project, job):
             items += _guardrail_items(guardrail, project)
-    cycles = _earlier_cycles(project, job)
-    items += _category_items(cycles)
-    items += _serious_error_items(cycles)
+    items += history.read(lambda reader: _items_of_earlier_cycles(History(reader), project, job))
     items += _antipattern_items(project)
     return items
 
@@ -65,27 +65,25 @@ def _guardrail_items(guardrail: Guardrail, project: Project) -> Iterator[Item]:
             yield Item(guards.text_of(check), evidence)
 
 
-def _earlier_cycles(project: Project, job: str) -> list[Entry]:
-    history = entries.load(with_runs=False).narrowed(project.root)
-    return [entry for entry in history.entries if entry.facts.get("job") == job]
+def _items_of_earlier_cycles(earlier: History, project: Project, job: str) -> list[Item]:
+    severities = earlier.reader.severities_in_job(project.root, job)
+    cycles = [cycle for cycle in earlier.cycles if cycle.id in severities and cycle.ending != "discarded"]
+    serious = [cycle for cycle in cycles if severities[cycle.id] in error_log.SERIOUS]
+    return [*_category_items(earlier, cycles), *_serious_error_items(earlier, serious)]
 
 
-def _category_items(cycles: list[Entry]) -> Iterator[Item]:
-    """Yield each category of error that keeps coming, and the fixes that it needed most often."""
+def _category_items(earlier: History, cycles: list[Brief]) -> Iterator[Item]:
+    """Yield the fixes that were needed most often, for each category of error that keeps coming."""
+    remedies = Remedies(earlier)
     for category, of_category in repeats.frequent_categories(cycles).items():
-        yield Item(f"{category} errors: {repeats.CATEGORY_ADVICE[category]}", cycles_evidence(of_category))
-        fixed = [entry for entry in of_category if entry.was_fixed]
-        by_fix = largest_groups(fixed, lambda entry: entry.resolution, at_least=1, limit=MAX_FIXES_OF_A_CATEGORY)
-        for fix, mended in by_fix.items():
-            latest = mended[-1]
-            yield Item(f"Needed before: {fix}", f"{latest.id}: {latest.text('message')}")
+        for remedy in islice(remedies.for_cycles(of_category), MAX_FIXES_OF_A_CATEGORY):
+            yield Item(f"{category} errors: {remedy.with_its_error}", cycles_evidence(earlier, remedy.cycles))
 
 
-def _serious_error_items(cycles: list[Entry]) -> Iterator[Item]:
-    serious = [entry for entry in cycles if entry.is_serious]
-    for entry in serious[-MAX_SERIOUS_ERRORS:]:
-        prevention = error_log.prevention(entry) or ""
-        yield Item(prevention, f"{entry.id}, {entry.text('severity')}")
+def _serious_error_items(earlier: History, serious: list[Brief]) -> Iterator[Item]:
+    for record in error_log.records_of(earlier, serious[-MAX_SERIOUS_ERRORS:]):
+        if record["prevention"] and record["severity"] in error_log.SERIOUS:
+            yield Item(record["prevention"], f"{record['id']}, {record['severity']}")
 
 
 def _antipattern_items(project: Project) -> Iterator[Item]:
@@ -99,7 +97,8 @@ def _antipattern_items(project: Project) -> Iterator[Item]:
         if languages.family(plain_language(antipattern.language)) in families:
             relevant.append(antipattern)
     for antipattern in most_frequent(relevant, habits.MIN_OCCURRENCES):
-        yield Item(f"Avoid: {antipattern.title}. {antipattern.advice}", antipattern_evidence(antipattern))
+        advice = repeats.action_against(antipattern) or ""
+        yield Item(f"Avoid: {antipattern.title}. {advice}".rstrip(), antipattern_evidence(antipattern))
 
 
 def _languages_in(project: Project) -> set[str | None]:

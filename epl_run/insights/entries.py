@@ -1,17 +1,14 @@
-"""The history, read into memory for a report."""
+"""A cycle as the history has it, with all of its facts."""
 
 import os
-from bisect import insort
-from typing import NamedTuple, TypeVar
 
 from epl_run.model import Json, PlacedCommand
-from epl_run.project import short_key
 from epl_run.store import history_queries
-from epl_run.store.history_queries import CycleRow, Event, RunRow
+from epl_run.store.history_queries import CycleRow
 from epl_run.toolchains.cautions import with_caution
 
-# A sitting ends when nothing has run for this long.
-SITTING_GAP_SECONDS = 30 * 60
+# A cycle that loses more than this is major, however little was reworked.
+MAJOR_SECONDS = 30 * 60
 
 
 class Entry:
@@ -21,7 +18,7 @@ class Entry:
     Any fact may be missing: an open cycle has few, and a forgotten one has lost its text.
     """
 
-    __slots__ = ("at", "cycle_id", "expected_seconds", "facts", "id", "root", "seen_before")
+    __slots__ = ("at", "cycle_id", "facts", "id", "root")
 
     def __init__(self, row: CycleRow) -> None:
         self.cycle_id = row.id
@@ -29,13 +26,11 @@ class Entry:
         self.at = row.at
         self.root = row.root
         self.facts: Json = row.facts
-        if "proven_cause" in row.facts:
-            self.facts = row.facts | {"root_cause": row.facts["proven_cause"]}
+        # Either is surer than the likely cause that `epl why` has noted.
+        if sure_cause := row.facts.get("proven_cause") or row.facts.get("cause_in_fix"):
+            self.facts = row.facts | {"root_cause": sure_cause}
         if "corrections" in row.facts:
             self.facts = self.facts | row.facts["corrections"]
-        # These two depend on earlier cycles, so they are filled in once all have been read.
-        self.seen_before = False
-        self.expected_seconds: float | None = None
 
     def text(self, name: str) -> str:
         """Return a fact that is text, or "" if it is missing."""
@@ -65,18 +60,18 @@ class Entry:
         """Whether it was a slip, or was given up or dropped by hand, and so says nothing of its error."""
         return bool(self.facts.get("discarded"))
 
+    def is_corrected(self, name: str) -> bool:
+        """Return whether the person has given this fact by hand."""
+        return name in self.facts.get("corrections", ())
+
     @property
     def is_timed(self) -> bool:
         """Whether the time to the fix is known. After an idle gap, only the person can say what it was."""
         if "closed" not in self.facts or self.was_discarded:
             return False
         if self.facts.get("had_a_gap"):
-            return "seconds_lost" in self.facts.get("corrections", ())
+            return self.is_corrected("seconds_lost")
         return True
-
-    @property
-    def is_serious(self) -> bool:
-        return self.facts.get("severity") in ("critical", "major")
 
     @property
     def has_message(self) -> bool:
@@ -96,92 +91,9 @@ class Entry:
         return os.path.basename(self.root)
 
 
-class History(NamedTuple):
-    """Each list is in the order of time."""
-
-    runs: list[RunRow]
-    entries: list[Entry]
-    events: list[Event]
-
-    def narrowed(self, root: str | None = None, since: float = 0) -> "History":
-        """Return the part from `since` on, of one project or of all."""
-        return History(
-            runs=_narrowed(self.runs, root, since),
-            entries=_narrowed(self.entries, root, since),
-            events=_narrowed(self.events, root, since),
-        )
-
-    def sitting_starts(self) -> list[float]:
-        starts = []
-        busy_until = float("-inf")
-        for run in self.runs:
-            started = run.at
-            if started - busy_until >= SITTING_GAP_SECONDS:
-                starts.append(started)
-            ended = started + run.seconds
-            if ended > busy_until:  # much quicker than max()
-                busy_until = ended
-        return starts
-
-    def start_of_last_sittings(self, count: int) -> float:
-        """Return when the first of the last `count` sittings began, or 0 if nothing has run."""
-        return min(self.sitting_starts()[-count:], default=0)
-
-
-Record = TypeVar("Record", RunRow, Entry, Event)
-
-
-def _narrowed(records: list[Record], root: str | None, since: float) -> list[Record]:
-    recent = [record for record in records if record.at >= since]
-    if root is None:
-        return recent
-    return [record for record in recent if record.root == root]
-
-
-def load(*, with_runs: bool = True) -> History:
-    rows = history_queries.everything(with_runs=with_runs)
-    return History(rows.runs, _entries(rows.cycles), rows.events)
-
-
 def with_fingerprint(fingerprint: str) -> list[Entry]:
-    return _entries(history_queries.cycles_with_fingerprint(fingerprint))
+    return list(map(Entry, history_queries.cycles_with_fingerprint(fingerprint)))
 
 
 def of_project(root: str) -> list[Entry]:
-    return _entries(history_queries.cycles_of_project(root))
-
-
-def _entries(rows: list[CycleRow]) -> list[Entry]:
-    entries = [Entry(row) for row in rows]
-    _fill_in_seen_before(entries)
-    _fill_in_expected_seconds(entries)
-    return entries
-
-
-def _fill_in_seen_before(entries: list[Entry]) -> None:
-    first_errors: set[str] = set()
-    later_errors: set[str] = set()  # those that were not the first of their cycle, which are stored as short keys
-    for entry in entries:
-        fingerprint = entry.text("fingerprint")
-        is_known = fingerprint in first_errors or short_key(fingerprint) in later_errors
-        entry.seen_before = entry.facts.get("seen_before", is_known)
-        first_errors.add(fingerprint)
-        later_errors.update(entry.facts.get("errors", ()))
-
-
-def _fill_in_expected_seconds(entries: list[Entry]) -> None:
-    """A fix is expected to take the person's estimate, or else the median of that error's earlier fixes."""
-    times_by_error: dict[str, list[float]] = {}
-    for entry in entries:
-        earlier_times = times_by_error.setdefault(entry.text("fingerprint"), [])
-        entry.expected_seconds = entry.facts.get("estimate") or _median_of_sorted(earlier_times)
-        if entry.is_timed:
-            insort(earlier_times, entry.seconds_lost)
-
-
-def _median_of_sorted(values: list[float]) -> float | None:
-    """`statistics.median` would sort the values again for every cycle."""
-    count = len(values)
-    if count == 0:
-        return None
-    return (values[(count - 1) // 2] + values[count // 2]) / 2
+    return list(map(Entry, history_queries.cycles_of_project(root)))

@@ -1,26 +1,22 @@
 """Work out the report of `epl stats`."""
 
-import time
 from collections import Counter
-from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from epl_run.insights import metrics
-from epl_run.insights.entries import Entry, History
-from epl_run.insights.groups import costliest, group_by, total_seconds_lost
-from epl_run.insights.tasks import Task, count_passed_at_once
+from epl_run.insights.groups import costliest, group_by
+from epl_run.insights.history import History
+from epl_run.insights.savings import Savings, savings_of
+from epl_run.insights.tasks import Day, Tasks
+from epl_run.insights.time_lost import total_seconds_lost
 
 TREND_DAYS = 14
 
 
-# The fields of Day and CostlyError are their keys in JSON.
-class Day(NamedTuple):
-    date: str
-    tasks: int
-    first_attempt_success_rate: float
-
-
 class CostlyError(NamedTuple):
+    """The fields are its keys in JSON."""
+
     error: str
     cycles: int
     seconds_lost: float
@@ -28,68 +24,38 @@ class CostlyError(NamedTuple):
 
 class Stats(NamedTuple):
     figures: list[metrics.Figure]
-    tasks: Sequence[Task]
+    tasks: int
     cycles: int
     open_cycles: int
     seconds_lost: float
+    savings: Savings
     trend: list[Day]
     errors_by_category: dict[str, int]  # the commonest first
     costliest_errors: list[CostlyError]
 
 
-def stats_of(history: History, tasks: Sequence[Task]) -> Stats:
-    entries = history.entries
-    still_open = [entry for entry in entries if not entry.is_closed]
-    categories = Counter(entry.text("category") for entry in entries)
+def stats_of(history: History, tasks: Tasks) -> Stats:
+    cycles = history.cycles
+    still_open = [cycle for cycle in cycles if cycle.ending == "open"]
+    categories = Counter(map(attrgetter("category"), cycles))
     return Stats(
         figures=metrics.figures(history, tasks),
-        tasks=tasks,
-        cycles=len(entries),
+        tasks=tasks.count,
+        cycles=len(cycles),
         open_cycles=len(still_open),
-        seconds_lost=total_seconds_lost(entries),
-        trend=_trend(tasks),
+        seconds_lost=total_seconds_lost(cycles),
+        savings=savings_of(history),
+        trend=tasks.by_day(TREND_DAYS),
         errors_by_category=dict(categories.most_common()),
-        costliest_errors=_costliest_errors(entries),
+        costliest_errors=_costliest_errors(history),
     )
 
 
-def _costliest_errors(entries: Sequence[Entry]) -> list[CostlyError]:
-    with_message = [entry for entry in entries if entry.has_message]
-    by_error = group_by(with_message, lambda entry: entry.text("fingerprint"))
+def _costliest_errors(history: History) -> list[CostlyError]:
+    with_message = [cycle for cycle in history.cycles if cycle.has_message]
+    by_error = group_by(with_message, attrgetter("error"))
     errors = []
-    for cycles in costliest(by_error.values()):
-        latest = cycles[-1]
-        errors.append(CostlyError(latest.text("message"), len(cycles), total_seconds_lost(cycles)))
+    for cycles, seconds in costliest(by_error.values()):
+        for latest in history.entries_of(cycles[-1:]):
+            errors.append(CostlyError(latest.text("message"), len(cycles), seconds))
     return errors
-
-
-def _trend(tasks: Sequence[Task]) -> list[Day]:
-    """Return the first-attempt success on each of the last days that had a task."""
-    trend = []
-    for date, of_day in sorted(_tasks_of_last_days(tasks).items()):
-        success_rate = count_passed_at_once(of_day) / len(of_day)
-        trend.append(Day(date, len(of_day), success_rate))
-    return trend
-
-
-def _tasks_of_last_days(tasks: Sequence[Task]) -> dict[str, list[Task]]:
-    by_date: dict[str, list[Task]] = {}
-    date = ""
-    midnight = float("inf")
-    for task in reversed(tasks):
-        # Working out a date is slow, so it is done only on crossing into the day before.
-        if task.passing_run.at < midnight:
-            local = time.localtime(task.passing_run.at)
-            date = time.strftime("%Y-%m-%d", local)
-            midnight = _start_of_day(local)
-        if date not in by_date:
-            if len(by_date) == TREND_DAYS:
-                break
-            by_date[date] = []
-        by_date[date].append(task)
-    return by_date
-
-
-def _start_of_day(local: time.struct_time) -> float:
-    summer_time_unknown = -1
-    return time.mktime((local.tm_year, local.tm_mon, local.tm_mday, 0, 0, 0, 0, 0, summer_time_unknown))

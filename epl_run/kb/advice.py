@@ -62,3 +62,8 @@ def advice_for(rule: str, class_: Class, from_tool: str | None) -> str:
         if rule in rules:
             return advice
     return from_tool or _FOR_CLASSES[class_]
+
+
+def is_general(advice: str) -> bool:
+    """Return whether it is the advice for a whole class, which says nothing of the finding at hand."""
+    return advice in _FOR_CLASSES.values()

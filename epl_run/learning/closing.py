@@ -45,6 +45,7 @@ def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
         fixes[position] = _in_own_words(words, fixes[position], lessons[position].error, cycle)
 
     cycle, learned = _store(cycle, lessons, fixes)
+    credit.note_those_dropped(cycle, [fix for fix in fixes if fix])
     resolution = review.resolution(timeline, all_lessons, _fixes_of(learned))
     severity = _log_closing(cycle, timeline, all_lessons, learned, resolution)
     cycles.close(cycle)
@@ -140,6 +141,7 @@ def _log_closing(
     if resolution.is_test_first:
         # Building a feature to meet a new test is no mistake.
         facts |= {"severity": "minor", "taxonomy": None, "removed": None}
+        facts |= {"severity_by_rework": None, "cause_in_fix": None}
     spool.add(
         "cycle",
         id=cycle.id,
@@ -149,6 +151,7 @@ def _log_closing(
         saved=is_saved_by_hand or None,
         patterns=list(cycle.patterns),
         fixed=bool(fixes) or taught_while_open,
+        fix_shown=bool(cycle.shown or cycle.offers),
         flaky=resolution.is_flaky or None,
         resolution=resolution.text,
         command_folders=_command_folders(fixes) or None,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from epl_run.learning.feedback import change_fix
+from epl_run.learning.feedback import change_fix, log_in_cycle
 from epl_run.model import Error, Fix, increment
 from epl_run.project import Project
 from epl_run.recall.sameness import edit_keys, is_rejected, opaque_key
@@ -27,14 +27,29 @@ def credit_followed(own: PatternStore, cycle: Cycle, made: Sequence[Fix], credit
         made_edits.update(edit_keys(fix.diff, fix.commands))
     followed_ids = [offer.fix_id for offer in cycle.offers if made_edits.issuperset(offer.edits)]
 
-    for fix_id in (*followed_ids, *cycle.shown):
+    for fix_id in dict.fromkeys((*followed_ids, *cycle.shown)):
         store = store_of(fix_id, cycle.project, own)
         offered = _fix_with_id(store, fix_id)
-        if not offered or offered.uid in credited:
+        has_its_shape = offered and any(_shape(fix) == _shape(offered) for fix in made)
+        if fix_id not in followed_ids and not has_its_shape:
             continue
-        if fix_id in followed_ids or any(_shape(fix) == _shape(offered) for fix in made):
+        log_in_cycle(cycle, fix_id, "made")
+        if offered and offered.uid not in credited:
             count_as_worked(store, _pattern_id(fix_id), offered.uid)
             credited.add(offered.uid)
+
+
+def note_those_dropped(cycle: Cycle, made: Sequence[Fix]) -> None:
+    """Note each offer of which nothing is left as the cycle closes. If it was applied, it was taken out by hand."""
+    has_fixes_stored_earlier = bool(cycle.settled)
+    if not made or not cycle.offers or has_fixes_stored_earlier:
+        return
+    kept: set[str] = set()
+    for fix in made:
+        kept.update(edit_keys(fix.full_diff or fix.diff, fix.commands))
+    for offer in cycle.offers:
+        if kept.isdisjoint(offer.edits):
+            log_in_cycle(cycle, offer.fix_id, "dropped")
 
 
 def forgive(own: PatternStore, project: Project, error: Error, edits: Sequence[str], fix_uid: str) -> None:

@@ -12,7 +12,6 @@ from epl_run.learning.timeline import Timeline
 from epl_run.syntax import languages
 from epl_run.syntax.tokens import is_import
 
-MAJOR_SECONDS = 30 * 60
 # How much of the touched files was rewritten.
 MAJOR_SHARE = 0.5
 CRITICAL_SHARE = 0.9
@@ -47,7 +46,8 @@ _STYLE_RULES = (
 )
 
 
-def severity(timeline: Timeline, lessons: list[Lesson], seconds_lost: float) -> str:
+def severity_by_rework(timeline: Timeline, lessons: list[Lesson]) -> str:
+    """Return the severity, whatever time the cycle took."""
     edits = _own_code_edits(timeline, lessons)
     touched_files = {edit.change for edit in edits}
     reworked = sum(len(without_blanks(edit.removed)) for edit in edits)
@@ -56,7 +56,7 @@ def severity(timeline: Timeline, lessons: list[Lesson], seconds_lost: float) -> 
     written += sum(change.old_data.count(b"\n") for change in timeline.left_out(0, timeline.now))
     if _is_redone(reworked, written):
         return "critical"
-    if seconds_lost > MAJOR_SECONDS or _is_largely_reworked(reworked, written):
+    if _is_largely_reworked(reworked, written):
         return "major"
     if lessons and all(_is_about_style(lesson) for lesson in lessons):
         return "cosmetic"

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from epl_run.changes import kinds, patch
 from epl_run.changes.listing import walk
+from epl_run.insights.entries import MAJOR_SECONDS
 from epl_run.learning import flakes, mistakes, storable, summary
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.new_tests import is_test_first
+from epl_run.learning.shown_causes import cause_shown_by
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Fix, Json, Run
 from epl_run.project import Project, is_too_wide, short_key
 from epl_run.records import diffs
 from epl_run.signatures.fingerprint import fingerprint
+from epl_run.signatures.signature import identity
 from epl_run.system import clock
 
 # A pause this long, with no run and no save, is not time lost.
@@ -23,6 +26,7 @@ MAX_FILES_LOGGED = 20
 MAX_FILES_SCANNED = 5000
 MAX_SUSPECTS = 30
 MAX_REMOVALS = 3
+MAX_SAVES_LOGGED = 200
 # These are lengths of text.
 MAX_REMOVAL = 1000
 MAX_RESOLUTION = 1000
@@ -55,7 +59,9 @@ def ended_at(timeline: Timeline) -> float:
 def review(timeline: Timeline, lessons: list[Lesson], ended: float, dropped_attempts: int) -> Json:
     """Return the facts that the log keeps of a cycle. The first error stands for the cycle."""
     first_run = timeline.runs[0]
-    seconds_lost = _active_seconds(timeline, ended)
+    saves = _times_of_saves(timeline, ended)
+    periods = _active_periods(timeline, saves, ended)
+    seconds_lost = sum(stop - start for start, stop in periods)
     idle_seconds = ended - first_run.started - seconds_lost
     had_a_gap = idle_seconds > IDLE_SECONDS / 2
     later_errors = [short_key(fingerprint(lesson.error, first_run.command)) for lesson in lessons[1:]]
@@ -64,12 +70,18 @@ def review(timeline: Timeline, lessons: list[Lesson], ended: float, dropped_atte
         "revisions": _revisions(timeline) + dropped_attempts,
         "seconds_lost": seconds_lost,
         "had_a_gap": had_a_gap or None,
+        "saves": _thinned(saves) or None,
         "errors": later_errors or None,
         "estimate": _first_estimate(timeline),
-        "severity": mistakes.severity(timeline, lessons, seconds_lost),
+        "severity": mistakes.severity_by_rework(timeline, lessons),
         "taxonomy": None,
         "tried": _everything_tried(lessons),
     }
+    if had_a_gap:
+        facts["periods"] = periods
+    if seconds_lost > MAJOR_SECONDS and facts["severity"] != "critical":
+        # A report may find that much of the time was spent in another project.
+        facts |= {"severity": "major", "severity_by_rework": facts["severity"]}
     if lessons:
         facts |= _facts_of_first_error(timeline, lessons[0])
     return facts
@@ -79,6 +91,8 @@ def _facts_of_first_error(timeline: Timeline, lesson: Lesson) -> Json:
     facts: Json = {}
     if lesson.is_fix:
         facts["taxonomy"] = mistakes.taxonomy(lesson)
+    if lesson.is_fix and _is_of_the_logged_error(timeline, lesson):
+        facts["cause_in_fix"] = cause_shown_by(lesson)
     if lesson.kind != "change":
         return facts
     paths = sorted({edit.path for edit in lesson.edits})
@@ -91,6 +105,11 @@ def _facts_of_first_error(timeline: Timeline, lesson: Lesson) -> Json:
     else:
         facts["removed"] = list(islice(_removals(lesson), MAX_REMOVALS))
     return facts
+
+
+def _is_of_the_logged_error(timeline: Timeline, lesson: Lesson) -> bool:
+    """The first lesson is of another error, if the first one was given up or only followed from it."""
+    return identity(timeline.runs[0].errors[0]) == identity(lesson.error)
 
 
 def resolution(timeline: Timeline, lessons: list[Lesson], stored: list[Fix]) -> Resolution:
@@ -147,28 +166,36 @@ def _revisions(timeline: Timeline) -> int:
     return count
 
 
-def _active_seconds(timeline: Timeline, ended: float) -> float:
-    """Return the time from the failure to the pass, without the gaps in which nothing was run or saved."""
-    total = 0.0
-    counted_until = timeline.runs[0].started
-    for start, stop in [*_busy_periods(timeline, ended), (ended, ended)]:
-        follows_a_gap = start - counted_until >= IDLE_SECONDS
-        counted_from = start if follows_a_gap else counted_until
-        total += max(stop - counted_from, 0)
-        counted_until = max(counted_until, stop)
-    return total
+def _active_periods(timeline: Timeline, saves: list[float], ended: float) -> list[tuple[float, float]]:
+    """Return the time from the failure to the pass, cut at each gap in which nothing was run or saved."""
+    busy = [(run.started, run.started + run.seconds) for run in timeline.runs]
+    busy += [(saved, saved) for saved in saves]
+    periods = []
+    active_from = active_until = timeline.runs[0].started
+    for start, stop in [*sorted(busy), (ended, ended)]:
+        if start - active_until >= IDLE_SECONDS:
+            periods.append((active_from, active_until))
+            active_from = start
+        active_until = max(active_until, stop)
+    return [*periods, (active_from, active_until)]
 
 
-def _busy_periods(timeline: Timeline, ended: float) -> list[tuple[float, float]]:
-    """Return the start and stop of each run and of each save, in order."""
+def _times_of_saves(timeline: Timeline, ended: float) -> list[float]:
     first_run = timeline.runs[0]
-    periods = [(run.started, run.started + run.seconds) for run in timeline.runs]
+    times = []
     for saved_ns, _ in timeline.journal:
         # The journal goes by the clock that stamps files, and a run has its start by both clocks.
         saved = first_run.started + (saved_ns - first_run.started_ns) / 1e9
-        if saved < ended:
-            periods.append((saved, saved))
-    return sorted(periods)
+        if first_run.started <= saved < ended:
+            times.append(saved)
+    return times
+
+
+def _thinned(saves: list[float]) -> list[int]:
+    """Return the times to the second, and evenly fewer of them if there are many."""
+    seconds = sorted(set(map(round, saves)))
+    step = len(seconds) // MAX_SAVES_LOGGED + 1
+    return seconds[::step]
 
 
 def _removals(lesson: Lesson) -> Iterator[Removal]:

@@ -5,10 +5,10 @@ import os
 from contextlib import suppress
 from datetime import datetime
 
-from epl_run.insights.entries import History
 from epl_run.options.durations import seconds_in
 from epl_run.problems import BadUsage
 from epl_run.project import Project
+from epl_run.store.history_reports import Period, Reader
 from epl_run.system import clock
 
 
@@ -19,13 +19,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def narrowed(history: History, options: argparse.Namespace) -> History:
-    if not options.since and not options.project:
-        return history
+def chosen(options: argparse.Namespace, reader: Reader) -> Period:
     root = None
     if options.project:
-        root = _root_of_project(options.project, history)
-    return history.narrowed(root, start(options))
+        root = _root_of_project(options.project, reader.roots())
+    return Period(root, start(options))
 
 
 def start(options: argparse.Namespace) -> float:
@@ -40,10 +38,8 @@ def start(options: argparse.Namespace) -> float:
     raise BadUsage(f"--since takes a date such as 2026-12-01 or a time such as 7d, not {text!r}")
 
 
-def _root_of_project(name: str, history: History) -> str:
+def _root_of_project(name: str, roots: set[str]) -> str:
     """`name` is that of a project in the history, or else a folder."""
-    roots = {run.root for run in history.runs}
-    roots.update(entry.root for entry in history.entries)
     matches = [root for root in roots if name in (root, os.path.basename(root))]
     if len(matches) == 1:
         return matches[0]

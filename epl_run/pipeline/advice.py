@@ -62,8 +62,8 @@ def remember_shown(project: Project, run: Run, advice: Advice | None, cycle: Cyc
     last_failure.save(project, run)
     if cycle is None:
         return
-    if advice and advice.fixes and advice.fixes[0].fix_id not in cycle.shown:
-        feedback.log(project, advice.fixes[0].fix_id, advice.fixes[0].error.category, "shown")
+    if advice:
+        feedback.note_shown(project, run, advice.fixes, cycle)
     if run.shown:
         cycles.change(cycle, lambda current: _with_fixes_shown(current, run))
 

@@ -100,12 +100,12 @@ def _look_up(subject: Subject, observation: Observation, missing: MissingCommand
     if not sure:
         return Report()
 
-    report = Report(errors=(error,), advice=Advice(project.root, sure))
+    advice = Advice(project.root, sure)
+    report = Report(errors=(error,), advice=advice)
     run = run_of(subject, observation, report.errors)._replace(command=missing.words)
     try:
-        remember_shown(project, run, report.advice, cycle=None)
-        if sure[0].shown == "fix":
-            feedback.log(project, sure[0].fix_id, error.category, "shown")
+        remember_shown(project, run, advice, cycle=None)
+        feedback.note_shown(project, run, advice.fixes, cycle=None)
     except Exception as trouble:  # a store that cannot be written still gives its advice
         return report._replace(trouble=trouble)
     return report

@@ -19,9 +19,22 @@ _HARMLESS_FACTS = (
     "severity",
     "saved",
     "discarded",
+    "had_a_gap",
+    "periods",
+    "saves",
+    "severity_by_rework",
 )
 # What the cycle of a forgotten fix loses.
-_FACTS_OF_THE_FIX = ("resolution", "tried", "commands", "command_folders", "removed", "root_cause", "proven_cause")
+_FACTS_OF_THE_FIX = (
+    "resolution",
+    "tried",
+    "commands",
+    "command_folders",
+    "removed",
+    "root_cause",
+    "proven_cause",
+    "cause_in_fix",
+)
 _BLANK_RUNS = "UPDATE runs SET command = '[]', key = ''"
 
 

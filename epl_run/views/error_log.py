@@ -1,4 +1,4 @@
-"""The error log as text or Markdown, and an entry in the editor. Records come from `error_log.as_record`."""
+"""The error log as text or Markdown, and an entry in the editor. Records come from `error_log.records_of`."""
 
 from collections.abc import Sequence
 

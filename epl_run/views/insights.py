@@ -9,7 +9,7 @@ from epl_run.views.text import one_line
 
 def show_insights(insights: Sequence[Insight]) -> None:
     if not insights:
-        say("There is not enough data yet: an insight needs something that has happened more than once.")
+        say("There is not enough data yet: an insight needs something that has happened more than once, and its fix.")
     for position, insight in enumerate(insights):
         if position > 0:
             say("")

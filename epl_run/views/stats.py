@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from epl_run.insights.metrics import Figure
+from epl_run.insights.savings import Savings
 from epl_run.insights.stats import Stats
 from epl_run.insights.tasks import Task
 from epl_run.insights.wording import command_of_key, duration
@@ -14,6 +15,7 @@ from epl_run.views.text import one_line, plural
 
 BAR_WIDTH = 30
 MAX_TASKS_LISTED = 500
+NO_DATA = "not enough data"
 
 
 class _FigureRow(NamedTuple):
@@ -37,7 +39,7 @@ def as_document(stats: Stats) -> Json:
         targets[figure.key] = str(figure.target)
     return {
         **values,
-        "tasks": len(stats.tasks),
+        "tasks": stats.tasks,
         "cycles": stats.cycles,
         "open_cycles": stats.open_cycles,
         "seconds_lost": stats.seconds_lost,
@@ -45,6 +47,7 @@ def as_document(stats: Stats) -> Json:
         "trend": [day._asdict() for day in stats.trend],
         "errors_by_category": stats.errors_by_category,
         "costliest_errors": [error._asdict() for error in stats.costliest_errors],
+        "saved": stats.savings._asdict(),
     }
 
 
@@ -74,7 +77,7 @@ def _show_section(title: str, rows: list[_SectionRow]) -> None:
     say(drawn, indent=2)
 
 
-def as_markdown(stats: Stats) -> str:
+def as_markdown(stats: Stats, latest_tasks: Sequence[Task]) -> str:
     parts = [
         "# Error statistics",
         f"{_totals(stats)}.",
@@ -83,28 +86,26 @@ def as_markdown(stats: Stats) -> str:
     for title, rows in _sections(stats).items():
         parts.append(f"## {title}")
         parts.append(markdown.table(("", "", ""), rows))
-    if len(stats.tasks) > MAX_TASKS_LISTED:
+    if stats.tasks > MAX_TASKS_LISTED:
         parts.append(f"## The last {MAX_TASKS_LISTED} tasks")
     else:
         parts.append("## Tasks")
-    task_rows = map(_task_row, stats.tasks[-MAX_TASKS_LISTED:])
+    task_rows = map(_task_row, latest_tasks)
     parts.append(markdown.table(("Passed", "Project", "Command", "At once", "Revisions", "Lost"), task_rows))
     return "\n\n".join(parts)
 
 
 def _task_row(task: Task) -> Sequence[object]:
-    run = task.passing_run
-    passed_at = clock.stamp(run.at)
-    _, _, project = run.root.rpartition("/")
-    command = command_of_key(run.key)
-    if task.entry is None:
+    passed_at = clock.stamp(task.passed.at)
+    _, _, project = task.passed.root.rpartition("/")
+    command = task.command or command_of_key(task.passed.key)
+    if task.cycle is None:
         return passed_at, project, command, "yes", 0, ""
-    command = task.entry.text("command") or command
-    return passed_at, project, command, "no", task.revisions, duration(task.entry.seconds_lost)
+    return passed_at, project, command, "no", task.cycle.revisions, duration(task.cycle.seconds_lost)
 
 
 def _totals(stats: Stats) -> str:
-    tasks = plural(len(stats.tasks), "task")
+    tasks = plural(stats.tasks, "task")
     cycles = plural(stats.cycles, "error cycle")
     if stats.open_cycles:
         cycles += f" ({stats.open_cycles:,} never closed)"
@@ -114,7 +115,7 @@ def _totals(stats: Stats) -> str:
 def _figure_row(figure: Figure) -> _FigureRow:
     target = str(figure.target)
     if figure.value is None:
-        return _FigureRow(figure.label, "not enough data", target, verdict="")
+        return _FigureRow(figure.label, NO_DATA, target, verdict="")
     verdict = "met" if figure.target.is_met(figure.value) else "missed"
     return _FigureRow(figure.label, f"{figure.value:.2f}", target, verdict)
 
@@ -122,11 +123,39 @@ def _figure_row(figure: Figure) -> _FigureRow:
 def _sections(stats: Stats) -> dict[str, list[_SectionRow]]:
     """Return the rows under each title. A section with no rows is left out."""
     sections = {
+        "What epl has saved": _savings_rows(stats),
         "First-attempt success by day": _trend_rows(stats),
         "Errors by category": _category_rows(stats),
         "Costliest errors": _costliest_rows(stats),
     }
     return {title: rows for title, rows in sections.items() if rows}
+
+
+def _savings_rows(stats: Stats) -> list[_SectionRow]:
+    saved = stats.savings
+    if not stats.cycles and not saved.fixes_shown:
+        return []
+    return [
+        _SectionRow("Fixes shown", f"{saved.fixes_shown:,}", ""),
+        _used_row(saved),
+        _median_row("Time to fix, with one shown", saved.median_seconds_with_fix, saved.cycles_with_fix),
+        _median_row("Time to fix, with none", saved.median_seconds_without_fix, saved.cycles_without_fix),
+    ]
+
+
+def _used_row(saved: Savings) -> _SectionRow:
+    if saved.fixes_used is None:
+        return _SectionRow("Then used", NO_DATA, "")
+    detail = f"of {saved.fixes_followed:,}"
+    if saved.fixes_followed < saved.fixes_shown:
+        detail += " whose use is known"
+    return _SectionRow("Then used", f"{saved.fixes_used:,}", detail)
+
+
+def _median_row(name: str, seconds: float | None, cycles: int) -> _SectionRow:
+    if seconds is None:
+        return _SectionRow(name, NO_DATA, plural(cycles, "cycle"))
+    return _SectionRow(name, duration(seconds), f"median of {plural(cycles, 'cycle')}")
 
 
 def _trend_rows(stats: Stats) -> list[_SectionRow]:

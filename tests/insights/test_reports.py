@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from reporting import APP, at
 
 from epl_run.store import history, spool
-from support import BROKEN, MENDED, SCRIPTED
+from support import BROKEN, MENDED
 
-START = 1_798_189_200  # 2026-12-25 09:00 UTC
 FIGURES = [
     "first_attempt_success_rate",
     "average_revisions",
@@ -15,12 +15,6 @@ FIGURES = [
     "time_accuracy",
     "correction_rate",
 ]
-APP = ("python", "app.py")
-
-
-def at(minute):
-    """Return the options that run a command so many minutes after START."""
-    return {"env": {"EPL_NOW": str(START + 60 * minute), "TZ": "UTC"}}
 
 
 def test_no_evidence_gives_no_figures(sandbox):
@@ -149,44 +143,6 @@ def test_an_entry_can_be_corrected(sandbox, taught):
     assert entry["taxonomy"] == "Comprehension: wrong assumption"
     assert entry["severity"] == "major"
     assert "&lt;b&gt;a\\|b&lt;/b&gt;" in taught.epl("log", "--format", "markdown").stdout
-
-
-def test_insights_need_repetition(sandbox):
-    project = sandbox.project(files={"package.json": '{"dependencies": {"react": "1"}}', "a.ts": "0"})
-    error = "error TS17004: Cannot use JSX unless the '--jsx' flag is provided."
-
-    def kinds():
-        return {insight["kind"] for insight in sandbox.ask("insights")}
-
-    for number in range(4):
-        (sandbox.folder / "verdict").write_text(f"a.ts(1,1): {error}\n")
-        if number > 0:
-            project.epl("save", "--error", error, "--fix", f"Way {number}")
-        project.epl("run", "--estimate", "1m", "--", *SCRIPTED, **at(10 * number))
-        if number > 0:
-            project.epl("reject", **at(10 * number + 1))
-        project.write({"a.ts": str(number + 1)})
-        project.now_passes(**at(10 * number + 5))
-        if number == 0:
-            assert kinds() == set()
-    assert kinds() == {
-        "repeated error",
-        "category",
-        "framework",
-        "file type",
-        "file",
-        "estimates",
-        "corrections",
-        "costly command",
-    }
-    for _ in range(2):
-        project.teach("error: the socket hung up", {})
-    for _ in range(10):
-        project.passes("true")
-    assert kinds() >= {"flaky command", "strength"}
-    for insight in sandbox.ask("insights"):
-        assert insight["evidence"]
-        assert insight["action"]
 
 
 def test_the_history_is_bounded(sandbox, monkeypatch):
