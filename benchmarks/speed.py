@@ -184,10 +184,21 @@ def added_to_line(prompts: list[Prompt], line: str, rounds: int) -> float:
 
 
 def reports(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    if scale > 1:
+        return
     bench = Bench(folder, files=10, patterns=200)
-    runs = bench.fill_history(100_000 * min(scale, 2))  # the history keeps no more
-    for words in (("stats",), ("insights",), ("log",), ("preflight", "--", *FAILING)):
-        (seconds,) = medians(3, lambda w=words: bench.timed(EPL, *w, status=None))
+    runs = bench.fill_history(200_000)  # the history keeps no more
+
+    def after_a_run(*words: str) -> float:
+        """Each report has something new to take in."""
+        bench.run("true")
+        return bench.timed(EPL, *words, status=None)
+
+    for name in ("stats", "insights"):
+        ratio = beside_python(bench, options.rounds // 3, partial(after_a_run, name))
+        yield Figure(f"epl {name}, {runs:,} runs", ratio, 25)
+    for words in (("log",), ("preflight", "--", *FAILING)):
+        (seconds,) = medians(3, partial(after_a_run, *words))
         yield Figure(f"epl {words[0]}, {runs:,} runs", seconds, 1, "s")
     bench.close()
 

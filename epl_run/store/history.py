@@ -1,6 +1,7 @@
 """Open the history of runs, cycles and suggestions, which is kept in SQLite.
 
-`use` and `rows` take SQL, so they are for store/ alone. The rest of epl asks through history_queries.
+`use` and `rows` take SQL, so they are for store/ alone. The rest of epl asks through history_queries
+and history_reports.
 """
 
 import os
@@ -10,7 +11,7 @@ from contextlib import closing
 from typing import Any, TypeVar
 
 from epl_run.problems import Problem
-from epl_run.store import database, history_dump, history_spool
+from epl_run.store import database, history_spool
 from epl_run.system import files, places
 
 T = TypeVar("T")
@@ -54,15 +55,21 @@ def check() -> None:
 
 
 def dump(known_secrets: tuple[str, ...]) -> dict[str, list[str]]:
+    from epl_run.store import history_dump  # not at the top, as it loads all that masking needs
+
     return use(lambda connection: history_dump.read(connection, known_secrets))
 
 
 def restore(tables: dict[str, list[str]]) -> None:
+    from epl_run.store import history_dump
+
     use(lambda connection: history_dump.add(connection, tables))
 
 
 def check_dump(tables: dict[str, list[str]]) -> None:
     """Raise Invalid unless the dump can be restored."""
+    from epl_run.store import history_dump
+
     with closing(database.connect(database.IN_MEMORY, MIGRATIONS)) as connection:
         history_dump.rehearse(connection, tables)
 

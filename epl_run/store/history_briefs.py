@@ -1,4 +1,8 @@
-"""A brief of each cycle, and indexes of the runs. They hold nothing of their own."""
+"""A brief of each cycle, and indexes of the runs, so that a report need not read the whole history.
+
+They hold nothing of their own. The first report makes them, so no run waits for that and the format stays as it is.
+Triggers drop a brief once its cycle changes, is forgotten or gets another run, whichever epl does that.
+"""
 
 import sqlite3
 from collections.abc import Callable
@@ -57,6 +61,12 @@ _SCHEMA = f"""
         PRIMARY KEY (at, position, id)) WITHOUT ROWID;
     CREATE UNIQUE INDEX IF NOT EXISTS {_TABLE}_by_id ON {_TABLE} (id);
     CREATE INDEX IF NOT EXISTS {_TABLE}_by_end ON {_TABLE} (closed);
+    CREATE TRIGGER IF NOT EXISTS {_TABLE}_on_change AFTER UPDATE ON cycles
+        BEGIN DELETE FROM {_TABLE} WHERE id = +old.id; END;
+    CREATE TRIGGER IF NOT EXISTS {_TABLE}_on_delete AFTER DELETE ON cycles
+        BEGIN DELETE FROM {_TABLE} WHERE id = +old.id; END;
+    CREATE TRIGGER IF NOT EXISTS {_TABLE}_on_run AFTER INSERT ON runs
+        BEGIN DELETE FROM {_TABLE} WHERE closed >= new.at; END;
 """
 # This reads only the two indexes of ids.
 _WITHOUT_A_BRIEF = f"id IN (SELECT id FROM cycles EXCEPT SELECT id FROM {_TABLE})"

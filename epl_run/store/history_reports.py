@@ -136,10 +136,22 @@ class Reader:
 
 def read(summarize: Summarize, report: Callable[[Reader], T]) -> T:
     """Call `report` on a history whose briefs are up to date. `summarize` makes those that are missing."""
-    return history.use(lambda connection: _from_a_copy(connection, summarize, report))
+
+    def with_briefs(connection: sqlite3.Connection) -> T:
+        try:
+            history_briefs.bring_up_to_date(connection, summarize)
+        except sqlite3.OperationalError as error:
+            if database.is_corrupt(error):
+                raise
+            connection.rollback()
+            return _from_a_copy(connection, summarize, report)
+        return report(Reader(connection))
+
+    return history.use(with_briefs)
 
 
 def _from_a_copy(connection: sqlite3.Connection, summarize: Summarize, report: Callable[[Reader], T]) -> T:
+    """A history that cannot be written, as on a full disk, still gives its report."""
     with closing(sqlite3.connect(database.IN_MEMORY)) as copy:
         # `backup` would wait for ever for a lock, so take it first.
         connection.execute("BEGIN")
