@@ -121,7 +121,7 @@ def _best_fix(pattern: Pattern, entries: list[Entry]) -> Fix | None:
 def _is_rejected(fix: Fix, entries: list[Entry]) -> bool:
     if not fix.rejected_for:
         return False
-    from epl_run.recall.sameness import is_rejected
+    from epl_run.signatures.rejections import is_rejected  # few fixes have been rejected
 
     return any(is_rejected(fix, Error(entry.text("message"))) for entry in entries)
 

@@ -5,10 +5,12 @@ Learning asks this too, so it does without rapidfuzz, which is slow to import.
 
 from collections.abc import Sequence
 
-from epl_run.model import Error, Fix
+from epl_run.model import Fix
 from epl_run.project import short_key
 from epl_run.records import diffs
 from epl_run.signatures.breadth import is_assertion
+from epl_run.signatures.rejections import is_rejected as is_rejected
+from epl_run.signatures.rejections import opaque_key as opaque_key
 from epl_run.signatures.signature import signature
 from epl_run.syntax.token_edit import call_edited_by, token_edit
 from epl_run.syntax.tokens import tokens
@@ -80,15 +82,3 @@ def edit_keys(diff: str | None, commands: Sequence[str]) -> tuple[str, ...]:
 
 def _plain(text: str) -> str:
     return "".join(text.split()).replace('"', "'")
-
-
-def is_rejected(fix: Fix, error: Error) -> bool:
-    if opaque_key(error) in fix.rejected_for:
-        return True
-    exact = signature(error.message).exact
-    return any(signature(message).exact == exact for message in fix.rejected_for)
-
-
-def opaque_key(error: Error) -> str:
-    """Return a key that stands for an error whose words must not be kept."""
-    return f"#{short_key(signature(error.message).exact)}"

@@ -7,7 +7,7 @@ and history_reports.
 import os
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from typing import Any, TypeVar
 
 from epl_run.problems import Problem
@@ -32,11 +32,29 @@ MIGRATIONS = (
 
 def use(action: Callable[[sqlite3.Connection], T]) -> T:
     """Call `action` in one transaction, on a history that is up to date."""
-    path = places.state("history.db")
+
+    def in_one_transaction(connection: sqlite3.Connection) -> T:
+        with access(), connection:
+            return action(connection)
+
+    return use_at_length(in_one_transaction)
+
+
+def use_at_length(action: Callable[[sqlite3.Connection], T]) -> T:
+    """The same for an action that does other work too, such as importing. It must put each query in `access`."""
+    path = _path()
     try:
         return _use_or_start_anew(path, action)
     except sqlite3.Error as error:
         raise Problem(f"cannot use the history in {path}: {error}") from None
+
+
+def access() -> AbstractContextManager[None]:
+    return database.as_owner(_path())
+
+
+def _path() -> str:
+    return places.state("history.db")
 
 
 def rows(query: str, *values: object) -> list[Any]:
@@ -85,12 +103,13 @@ def _use_or_start_anew(path: str, action: Callable[[sqlite3.Connection], T]) -> 
 
 
 def _use_file(path: str, action: Callable[[sqlite3.Connection], T]) -> T:
-    with database.as_owner(path), closing(database.connect(path, MIGRATIONS)) as connection:
-        if os.access(path, os.W_OK):
-            with files.locked(places.state("history.lock")):
-                history_spool.move_in(connection, MAX_ROWS)
-        with connection:
-            return action(connection)
+    with ExitStack() as at_the_end:
+        with database.as_owner(path):
+            connection = at_the_end.enter_context(closing(database.connect(path, MIGRATIONS)))
+            if os.access(path, os.W_OK):
+                with files.locked(places.state("history.lock")):
+                    history_spool.move_in(connection, MAX_ROWS)
+        return action(connection)
 
 
 def _check_pages(connection: sqlite3.Connection) -> None:

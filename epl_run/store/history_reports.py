@@ -63,19 +63,20 @@ class Reader:
 
     @cached_property
     def briefs(self) -> list[Brief]:
-        return history_briefs.load(self._connection)
+        with history.access():
+            return history_briefs.load(self._connection)
 
     def cycles(self, ids: Sequence[str]) -> list[CycleRow]:
-        return history_queries.cycles_where(self._connection, "id IN (SELECT value FROM json_each(?))", json.dumps(ids))
+        return self._cycles_where("id IN (SELECT value FROM json_each(?))", json.dumps(ids))
 
     def cycle_with_log_id(self, log_id: str) -> list[CycleRow]:
-        return history_queries.cycles_where(self._connection, "log_id = ?", database.storable(log_id))
+        return self._cycles_where("log_id = ?", database.storable(log_id))
 
     def severities_in_job(self, root: str, job: str) -> dict[str, str | None]:
         """Return the severity that each cycle of a job was given, by the cycle's id."""
         query = "SELECT id, json_extract(facts, '$.job', '$.corrections.severity', '$.severity') FROM cycles"
         severities = {}
-        for cycle_id, facts in self._connection.execute(f"{query} WHERE root = ?", (database.storable(root),)):
+        for cycle_id, facts in self._rows(f"{query} WHERE root = ?", (database.storable(root),)):
             its_job, by_hand, by_epl = json.loads(facts)
             if its_job == job:
                 severities[cycle_id] = by_hand or by_epl
@@ -91,12 +92,12 @@ class Reader:
     def _events(self, where: str, *values: str) -> list[Event]:
         """Return them in the order that they were logged."""
         query = f"SELECT at, root, fix, event, category FROM suggestions WHERE {where} ORDER BY rowid"
-        rows = self._connection.execute(query, values)
+        rows = self._rows(query, values)
         return list(map(partial(tuple.__new__, Event), rows))
 
     def roots(self) -> set[str]:
         """Return the projects in which something has passed or failed."""
-        rows = self._connection.execute("SELECT DISTINCT root FROM runs WHERE outcome = 'pass'")
+        rows = self._rows("SELECT DISTINCT root FROM runs WHERE outcome = 'pass'")
         return {root for (root,) in rows} | {brief.root for brief in self.briefs}
 
     def count_passes(self, period: Period, before: float = float("inf")) -> int:
@@ -121,8 +122,8 @@ class Reader:
             SELECT rowid, at, root, key FROM runs WHERE outcome = 'pass' AND root = ? AND key = ? AND at >= ?
             ORDER BY at, rowid LIMIT 1
         """
-        row = self._connection.execute(query, (root, key, since)).fetchone()
-        return Pass._make(row) if row else None
+        rows = self._rows(query, (root, key, since))
+        return Pass._make(rows[0]) if rows else None
 
     def start_of_sitting(self, period: Period, before: float, gap: float) -> float | None:
         """Return when the sitting of the last run before a time began. Runs that neither passed nor failed are none."""
@@ -131,32 +132,47 @@ class Reader:
 
     def _ask(self, query: str, period: Period, **values: float) -> list[Any]:
         root = period.root and database.storable(period.root)
-        return self._connection.execute(query, {"root": root, "since": period.since, **values}).fetchall()
+        return self._rows(query, {"root": root, "since": period.since, **values})
+
+    def _rows(self, query: str, values: Sequence[object] | dict[str, object] = ()) -> list[Any]:
+        with history.access():
+            return self._connection.execute(query, values).fetchall()
+
+    def _cycles_where(self, where: str, value: str) -> list[CycleRow]:
+        with history.access():
+            return history_queries.cycles_where(self._connection, where, value)
 
 
 def read(summarize: Summarize, report: Callable[[Reader], T]) -> T:
     """Call `report` on a history whose briefs are up to date. `summarize` makes those that are missing."""
 
     def with_briefs(connection: sqlite3.Connection) -> T:
-        try:
-            history_briefs.bring_up_to_date(connection, summarize)
-        except sqlite3.OperationalError as error:
-            if database.is_corrupt(error):
-                raise
-            connection.rollback()
-            return _from_a_copy(connection, summarize, report)
-        return report(Reader(connection))
+        with history.access():
+            prepared = _with_briefs(connection, summarize)
+        with closing(prepared):
+            return report(Reader(prepared))
 
-    return history.use(with_briefs)
+    return history.use_at_length(with_briefs)
 
 
-def _from_a_copy(connection: sqlite3.Connection, summarize: Summarize, report: Callable[[Reader], T]) -> T:
-    """A history that cannot be written, as on a full disk, still gives its report."""
-    with closing(sqlite3.connect(database.IN_MEMORY)) as copy:
+def _with_briefs(connection: sqlite3.Connection, summarize: Summarize) -> sqlite3.Connection:
+    """If the history cannot be written, as on a full disk, return a copy of it in memory."""
+    try:
+        history_briefs.bring_up_to_date(connection, summarize)
+    except sqlite3.OperationalError as error:
+        connection.rollback()
+        if database.is_corrupt(error):
+            raise
+        connection = _copy_of(connection)
+        history_briefs.bring_up_to_date(connection, summarize)
+    return connection
+
+
+def _copy_of(connection: sqlite3.Connection) -> sqlite3.Connection:
+    with connection:
         # `backup` would wait for ever for a lock, so take it first.
         connection.execute("BEGIN")
         connection.execute("SELECT count(*) FROM moved").fetchall()
+        copy = sqlite3.connect(database.IN_MEMORY)
         connection.backup(copy)
-        connection.rollback()
-        history_briefs.bring_up_to_date(copy, summarize)
-        return report(Reader(copy))
+    return copy

@@ -85,7 +85,7 @@ def test_whatever_root_does_all_stays_the_users(visited):
     project = taught_by_root(visited)
     project.sh("""
         epl run -- python app.py || epl run -- touch Makefile
-        epl apply --yes; epl undo; epl share 1 --yes; epl list --shared; epl stats
+        epl apply --yes; epl undo; epl share 1 --yes; epl list --shared; epl stats; epl insights; epl log
         epl guard add --file app.py --text breakpoint -- true; epl run -- true
         epl kb add --language python --title Title --description 'Mend it.'; epl kb sync-docs
         epl init bash --install --yes
