@@ -13,6 +13,7 @@ from epl_run.views.text import output
 
 
 def show(records: Sequence[Json], left_out: int, *, log_is_empty: bool) -> None:
+    from epl_run.views.insights import with_commands_whole
     from epl_run.views.screen import fields, say, text
 
     if left_out:
@@ -21,7 +22,8 @@ def show(records: Sequence[Json], left_out: int, *, log_is_empty: bool) -> None:
         if position > 0:
             say("")
         say(text(record["id"], "bold cyan"))
-        say(fields(_fields(record)), indent=2)
+        prevention = with_commands_whole(record["prevention"] or "")
+        say(fields(_fields(record) | {"Prevention": prevention}), indent=2)
     if log_is_empty:
         say("The log is empty: no command has failed under epl.")
     elif not records:

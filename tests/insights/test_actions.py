@@ -74,6 +74,12 @@ def test_a_repeated_error_gets_its_fix_once(sandbox, repeated):
     assert "+import json" in printed and "guard-001" in printed
 
 
+def test_no_command_is_wrapped(sandbox, repeated):
+    for columns in (60, 70, 80, 90):
+        printed = sandbox.epl("insights", env={"COLUMNS": str(columns)}).stdout
+        assert "`epl show err-001.1`" in printed and "`epl guard`" in printed
+
+
 def test_errors_with_other_names_are_not_called_the_same(sandbox, repeated):
     import_cycle(repeated, "os", 30, 32)
     assert findings(sandbox)["repeated error"]["finding"].startswith("The same kind of error 4 times, such as:")
