@@ -71,3 +71,8 @@ def where_to_read(tool: str, rule: str) -> str:
     if tool == "pylint":
         return f"`pylint --help-msg={rule}` explains it."
     return f"See `{rule}` in {tool}'s manual."
+
+
+def is_general(advice: str) -> bool:
+    """Return whether it is the advice for a whole class or only names a manual, and so says nothing of the finding."""
+    return advice in _FOR_CLASSES.values() or advice.endswith("'s manual.")
