@@ -18,6 +18,7 @@ class Move(NamedTuple):
     old: str
     new: str
     message: str  # "commit (amend): Subject", or "reset: moving to HEAD~"
+    at: int = 0  # in seconds
 
     @property
     def action(self) -> str:
@@ -46,22 +47,22 @@ def moves(project: Project, start: int, stop: int) -> list[Move]:
     for line in os.fsdecode(reflog[start:stop]).split("\n"):
         fields, _, message = line.partition("\t")
         match fields.split():
-            case [old, new, *_author_and_time]:
-                found.append(Move(old, new, message))
+            case [old, new, *_author, seconds, _zone] if seconds.isdecimal():
+                found.append(Move(old, new, message, int(seconds)))
     return found
 
 
 def _moves_by_git(project: Project, start: int) -> list[Move]:
     """git does not print the commit that a move left, so that is taken from the entry before it."""
     count = size(project) - start
-    entries = _entries(project, "HEAD", "--format=%H %gs", f"--max-count={count + 1}")
+    entries = _entries(project, "HEAD", "--format=%H %gd %gs", "--date=unix", f"--max-count={count + 1}")
     if len(entries) == count:  # they go back to the first commit
         entries.insert(0, "")
     found = []
     for earlier, entry in pairwise(entries):
         old, _, _ = earlier.partition(" ")
-        new, _, message = entry.partition(" ")
-        found.append(Move(old, new, message))
+        new, selector, message = entry.split(" ", 2)
+        found.append(Move(old, new, message, _seconds_in(selector)))
     return found
 
 
@@ -82,12 +83,16 @@ def is_new_branch(project: Project, branch: str, since_ns: int) -> bool:
     if born_ns := birth_ns(f"{project.common_git_folder()}/logs/refs/heads/{branch}"):
         return born_ns >= since_ns
 
-    # Each entry reads "fix@{1767225600}", in whole seconds.
     entries = _entries(project, f"refs/heads/{branch}", "--format=%gd", "--date=unix")
     if not entries:
         return False
-    _, _, seconds = entries[0].removesuffix("}").rpartition("{")
-    return int(seconds) >= since_ns // 1_000_000_000
+    return _seconds_in(entries[0]) >= since_ns // 1_000_000_000
+
+
+def _seconds_in(selector: str) -> int:
+    """It reads "fix@{1767225600}"."""
+    _, _, seconds = selector.removesuffix("}").rpartition("{")
+    return int(seconds)
 
 
 def _entries(project: Project, reference: str, *options: str) -> list[str]:

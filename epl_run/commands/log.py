@@ -68,7 +68,7 @@ def _edit(options: argparse.Namespace) -> None:
     if corrections.get("severity") == "critical":
         from epl_run.guardrails import recurring
 
-        recurring.learn_by_fingerprint(entry.text("fingerprint"))
+        recurring.learn_from_first_error(entry.text("fingerprint"), is_due=True)
 
     if options.format == "json":
         as_json.show(record | corrections)

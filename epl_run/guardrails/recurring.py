@@ -3,15 +3,14 @@
 import os
 
 from epl_run.changes import kinds
-from epl_run.guardrails import guards
+from epl_run.guardrails import renewing
 from epl_run.insights import entries
 from epl_run.insights.entries import Entry
-from epl_run.model import Pattern, PlacedCommand
+from epl_run.model import Json, Pattern, PlacedCommand, total
 from epl_run.signatures.signature import signature
-from epl_run.store.guardrail_file import Check, Guardrail
+from epl_run.store.guardrail_file import Check
 from epl_run.store.opening import open_store
 from epl_run.toolchains import cautions
-from epl_run.toolchains.lines import job_of
 
 CYCLES_NEEDED = 3
 # One cycle cannot show that the same file changes before each failure.
@@ -19,17 +18,58 @@ MIN_CYCLES_FOR_STALE_CHECKS = 2
 MAX_STALE_CHECKS = 3
 MAX_RETURNED_CHECKS = 5
 MAX_QUOTED_CHARACTERS = 50
+_FACTS_OF_THE_FIRST_ERROR = ("commands", "files", "removed", "severity")
 _TIMES_IN_WORDS = {1: "once", 2: "twice", 3: "three times"}
 
 
-def learn_by_fingerprint(fingerprint: str) -> None:
-    """Create or renew the guardrail of an error, if it has had three cycles or a critical one."""
+def keeps_coming(fingerprint: str) -> bool:
+    """This is quick. The pattern also counts cycles that were given up, so the history has the last word."""
+    pattern = pattern_of(fingerprint)
+    return pattern is not None and pattern.occurrence_count >= CYCLES_NEEDED
+
+
+def learn_from_first_error(fingerprint: str, *, is_due: bool) -> None:
+    """Create or renew the guardrail of an error, if it has had three cycles or a critical one.
+
+    `is_due` makes it look, even if the error's own pattern has had fewer.
+    """
+    pattern = pattern_of(fingerprint)
+    if pattern is None or not (is_due or pattern.occurrence_count >= CYCLES_NEEDED):
+        return
+    cycles = _cycles_of(fingerprint)
+    if len(cycles) < CYCLES_NEEDED <= pattern.occurrence_count:
+        cycles = _with_those_where_it_came_later(fingerprint, cycles)
+    if _deserves_a_guardrail(cycles):
+        _create_or_renew(pattern, cycles)
+
+
+def learn_from_later_error(fingerprint: str, mend: Json) -> None:
+    """The history tells only how a cycle's first error was mended, so `mend` has those facts for this one."""
+    pattern = pattern_of(fingerprint)
+    as_the_first = [cycle for cycle in entries.with_fingerprint(fingerprint) if _counts(cycle)]
+    cycles = _with_those_where_it_came_later(fingerprint, as_the_first)
+    if pattern is None or len(cycles) < CYCLES_NEEDED:
+        return
+    usual = pattern.usual_fix
+    has_always_helped = usual and total(usual.worked) >= CYCLES_NEEDED - 1 and usual.commands
+    for cycle in cycles:
+        if cycle is cycles[-1] or (has_always_helped and cycle not in as_the_first):
+            cycle.facts |= mend
+    _create_or_renew(pattern, cycles)
+
+
+def pattern_of(fingerprint: str) -> Pattern | None:
     normalized, _, scope = fingerprint.partition("\n")
     store = open_store(in_a_run=True)
-    for pattern in store.get_each(store.index.with_fingerprint(normalized, scope, limit=1)):
-        cycles = _cycles_of(fingerprint)
-        if _deserves_a_guardrail(cycles):
-            _create_or_renew(pattern, cycles)
+    return next(iter(store.get_each(store.index.with_fingerprint(normalized, scope, limit=1))), None)
+
+
+def _with_those_where_it_came_later(fingerprint: str, cycles: list[Entry]) -> list[Entry]:
+    known = {cycle.cycle_id for cycle in cycles}
+    later = [cycle for cycle in entries.with_later_error(fingerprint) if _counts(cycle) and cycle.cycle_id not in known]
+    for cycle in later:
+        cycle.facts = {name: value for name, value in cycle.facts.items() if name not in _FACTS_OF_THE_FIRST_ERROR}
+    return sorted(cycles + later, key=lambda cycle: cycle.at)
 
 
 def _cycles_of(fingerprint: str) -> list[Entry]:
@@ -66,48 +106,10 @@ def _deserves_a_guardrail(cycles: list[Entry]) -> bool:
 
 
 def _create_or_renew(pattern: Pattern, cycles: list[Entry]) -> None:
-    """Give the error's guardrail new checks for the project of the latest cycle. Other projects keep theirs."""
+    """Give the error's guardrail new checks for the project of the latest cycle."""
     latest = cycles[-1]
-    command = latest.text("command")
-    checks = _testable_checks(pattern, cycles)
-    with guards.editing() as guardrails:
-        guardrail = _find_guardrail(guardrails, pattern, job_of(command), checks)
-        if guardrail is None:
-            guardrail = guards.add(guardrails, command, checks=(), because=pattern.id)
-        if not checks:
-            if any(check.project == latest.root for check in guardrail.checks):
-                return  # a reminder is no better than what it has
-            checks = [_reminder(pattern, cycles)]
-        checks_elsewhere = [check for check in guardrail.checks if check.project != latest.root]
-        renewed = guardrail._replace(checks=(*checks_elsewhere, *checks), pattern_uid=pattern.uid)
-        guardrails[guardrails.index(guardrail)] = renewed
-        if latest.is_closed:
-            _mark_fresh(renewed, latest.root)
-
-
-def _find_guardrail(guardrails: list[Guardrail], pattern: Pattern, job: str, checks: list[Check]) -> Guardrail | None:
-    """Return the job's guardrail that was made for this pattern, or that already asks for the same command."""
-    for guardrail in guardrails:
-        if job_of(guardrail.triggered_by) != job:
-            continue
-        if guardrail.pattern_uid == pattern.uid:
-            return guardrail
-        for old_check in guardrail.checks:
-            if any(_ask_for_the_same_command(old_check, check) for check in checks):
-                return guardrail
-    return None
-
-
-def _ask_for_the_same_command(one: Check, other: Check) -> bool:
-    if not one.command or one.command != other.command:
-        return False
-    return one.kind == other.kind and one.project == other.project and one.file == other.file
-
-
-def _mark_fresh(guardrail: Guardrail, root: str) -> None:
-    for tripwire in guards.tripwires_of(guardrail):
-        if tripwire.project == root:
-            tripwire.mark_fresh()
+    checks = _testable_checks(pattern, cycles) or [_reminder(pattern, cycles)]
+    renewing.renew(pattern, latest.text("command"), checks, is_mended=latest.is_closed)
 
 
 def _reminder(pattern: Pattern, cycles: list[Entry]) -> Check:
@@ -139,11 +141,8 @@ def _stale_checks(pattern: Pattern, cycles: list[Entry], consequence: str) -> li
     outputs = tuple(latest.facts.get("files", ()))
     changed = [path for path in _files_changed_before_each(cycles) if path not in outputs]
     placed = _with_its_folder(command, pattern, latest)
-    checks = []
-    for path in _likeliest_inputs(changed, command)[:MAX_STALE_CHECKS]:
-        says = cautions.with_caution(f"{path} changed since `{command}` last ran", [placed]) + f"; {consequence}"
-        checks.append(Check(says, kind="stale", project=latest.root, file=path, command=command, outputs=outputs))
-    return checks
+    inputs = _likeliest_inputs(changed, command)[:MAX_STALE_CHECKS]
+    return [renewing.stale_check(latest.root, path, placed, outputs, consequence) for path in inputs]
 
 
 def _with_its_folder(command: str, pattern: Pattern, cycle: Entry) -> PlacedCommand:

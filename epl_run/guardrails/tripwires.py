@@ -9,6 +9,8 @@ from epl_run.store import guardrail_state
 from epl_run.system import files
 
 MAX_FILE_BYTES = 5_000_000
+MAX_FILES_IN_A_FOLDER = 5000
+LATEST_FILES_READ = 5
 
 
 class Tripwire:
@@ -66,6 +68,8 @@ class Tripwire:
         return f"{self.project}/{self.file}{self.old}"
 
     def _current_mark(self) -> bytes:
+        if self.kind == "stale" and self.file.endswith("/"):
+            return b"%d" % _checksum_of_folder(self._path)
         if self.kind == "stale":
             return b"%d" % zlib.crc32(_read(self._path))
         # The old text may be right in some places, so what matters is how often it is there.
@@ -84,7 +88,7 @@ class Tripwire:
         return reads_as_before(self._path, self.old, self.new)
 
     def _is_stale(self, mark: bytes | None) -> bool:
-        if mark is None or not os.path.isfile(self._path):
+        if mark is None or not os.path.exists(self._path):
             return False
         has_changed = mark != self._current_mark()
         return has_changed and not self._command_ran_outside_epl()
@@ -120,6 +124,19 @@ def reads_as_before(path: str, old: str, new: str) -> bool:
     """Return whether the file has the lines that a fix removed, and not those that it added."""
     text = _read_normalized(path)
     return _has_lines(text, old) and not _has_lines(text, new)
+
+
+def _checksum_of_folder(folder: str) -> int:
+    """Migrations are named in order, and only the latest are ever edited. Of the others, the name is enough."""
+    paths: list[str] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        paths += [os.path.join(parent, name) for name in names if not name.startswith(".") and not name.endswith("~")]
+        if len(paths) > MAX_FILES_IN_A_FOLDER:
+            break
+    paths.sort()
+    latest = [_read(path) for path in paths[-LATEST_FILES_READ:]]
+    return zlib.crc32(b"\0".join([*map(os.fsencode, paths), *latest]))
 
 
 def _has_lines(normalized_text: str, lines: str) -> bool:

@@ -97,3 +97,8 @@ def with_fingerprint(fingerprint: str) -> list[Entry]:
 
 def of_project(root: str) -> list[Entry]:
     return list(map(Entry, history_queries.cycles_of_project(root)))
+
+
+def with_later_error(fingerprint: str) -> list[Entry]:
+    """Return the cycles that had this error beside their first."""
+    return list(map(Entry, history_queries.cycles_with_later_error(fingerprint)))

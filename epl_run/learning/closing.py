@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from epl_run.guardrails import recurring
 from epl_run.learning import attribution, credit, discarding, flakes, git_history, review, settling, storing
 from epl_run.learning.fixes import fix_from
+from epl_run.learning.guarding import earn_guardrails
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.new_tests import is_test_first
 from epl_run.learning.timeline import Timeline
@@ -50,8 +50,7 @@ def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
     severity = _log_closing(cycle, timeline, all_lessons, learned, resolution)
     cycles.close(cycle)
     _tell_other_cycles(cycle, lessons)
-    if severity == "critical" or any(_may_earn_guardrail(entry) for entry in learned):
-        recurring.learn_by_fingerprint(fingerprint(cycle.first.errors[0], cycle.first.command))
+    earn_guardrails(timeline, all_lessons, is_critical=severity == "critical")
     return Closed(cycle.id, learned, resolution.text)
 
 
@@ -181,9 +180,3 @@ def _tell_other_cycles(teacher: Cycle, lessons: list[Lesson]) -> None:
                 credited=tuple({*other.credited, *teacher.credited}),
             )
             cycles.save(settling.with_lessons_settled(other, lessons))
-
-
-def _may_earn_guardrail(entry: Learned) -> bool:
-    keeps_coming_back = entry.pattern.occurrence_count >= recurring.CYCLES_NEEDED
-    needed_a_command = bool(entry.fix and entry.fix.commands)
-    return keeps_coming_back or needed_a_command

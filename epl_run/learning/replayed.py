@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from epl_run.learning import credit, feedback, settling
-from epl_run.model import Error
+from epl_run.model import Error, Run
 from epl_run.project import Project
 from epl_run.recall.replaying.steps import Part
 from epl_run.store import cycles, setbacks
@@ -19,6 +19,12 @@ def as_fixes_made(parts: Sequence[Part]) -> list[FixMade]:
         trial = part.trial if part.mends else None
         made.append(FixMade(part.suggestion.fix_id, part.suggestion.error.category, trial))
     return made
+
+
+def note_applied(project: Project, failed: Run, parts: Sequence[Part]) -> None:
+    for part in parts:
+        if part.mends:
+            feedback.note_applied(project, failed, part.trial)
 
 
 def note_helped(

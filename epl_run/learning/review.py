@@ -64,7 +64,9 @@ def review(timeline: Timeline, lessons: list[Lesson], ended: float, dropped_atte
     seconds_lost = sum(stop - start for start, stop in periods)
     idle_seconds = ended - first_run.started - seconds_lost
     had_a_gap = idle_seconds > IDLE_SECONDS / 2
-    later_errors = [short_key(fingerprint(lesson.error, first_run.command)) for lesson in lessons[1:]]
+    fingerprints = [fingerprint(lesson.error, first_run.command) for lesson in lessons]
+    first_error = fingerprint(first_run.errors[0], first_run.command)
+    later_errors = [short_key(each) for each in fingerprints if each != first_error]
     # The log leaves out what is None.
     facts: Json = {
         "revisions": _revisions(timeline) + dropped_attempts,
@@ -84,6 +86,8 @@ def review(timeline: Timeline, lessons: list[Lesson], ended: float, dropped_atte
         facts |= {"severity": "major", "severity_by_rework": facts["severity"]}
     if lessons:
         facts |= _facts_of_first_error(timeline, lessons[0])
+    if any(map(may_follow_a_save, lessons)):
+        facts["suspects"] = _saved_just_before(first_run, timeline.project)
     return facts
 
 
@@ -93,18 +97,23 @@ def _facts_of_first_error(timeline: Timeline, lesson: Lesson) -> Json:
         facts["taxonomy"] = mistakes.taxonomy(lesson)
     if lesson.is_fix and _is_of_the_logged_error(timeline, lesson):
         facts["cause_in_fix"] = cause_shown_by(lesson)
+    return facts | facts_of_the_mend(lesson)
+
+
+def facts_of_the_mend(lesson: Lesson) -> Json:
+    """Return what a guardrail can be made from."""
     if lesson.kind != "change":
-        return facts
+        return {}
     paths = sorted({edit.path for edit in lesson.edits})
-    facts["commands"] = lesson.commands
-    facts["files"] = paths[:MAX_FILES_LOGGED]
-    if lesson.error.category == "git":  # no saved file is why a pull or a stash was needed
-        return facts
-    if lesson.commands:
-        facts["suspects"] = _saved_just_before(timeline.runs[0], timeline.project)
-    else:
+    facts: Json = {"commands": lesson.commands, "files": paths[:MAX_FILES_LOGGED]}
+    if not lesson.commands and lesson.error.category != "git":
         facts["removed"] = list(islice(_removals(lesson), MAX_REMOVALS))
     return facts
+
+
+def may_follow_a_save(lesson: Lesson) -> bool:
+    """No saved file is why a pull or a stash was needed."""
+    return bool(lesson.commands) and lesson.kind == "change" and lesson.error.category != "git"
 
 
 def _is_of_the_logged_error(timeline: Timeline, lesson: Lesson) -> bool:

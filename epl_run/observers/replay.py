@@ -125,6 +125,7 @@ class Replay:
         self._current = self._current._replace(applied=applied, parts=(*self._current.parts, *step.parts))
         for part in step.parts:
             self._run_commands(part.suggestion)
+        replayed.note_applied(self.project, self.failed, step.parts)
 
     def _ask_about(self, step: Step) -> None:
         """What is left of a patch that was rolled back needs no second yes."""

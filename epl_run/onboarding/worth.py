@@ -45,7 +45,7 @@ def _is_a_typo(error: Error, fix: Fix) -> bool:
     if fix.commands or breakage.is_a_notice(error):
         return False
     removed, added = token_edit(fix.diff)
-    is_respelled = len(removed) == len(added) == 1 and names.nearly_spelled(*removed, added) is not None
+    is_respelled = len(removed) == len(added) == 1 and names.nearly_spelled(next(iter(removed)), added) is not None
     return is_respelled or (is_syntax(error) and not _changes_only_settings(fix))
 
 

@@ -20,7 +20,7 @@ class Check(NamedTuple):
     says: str
     kind: Literal["stale", "returned", "reminder"] = "reminder"
     project: str = ""
-    file: str = ""
+    file: str = ""  # or with a slash at its end, for a stale check, a folder
     command: str = ""
     outputs: tuple[str, ...] = ()  # what the command writes, which shows that it ran outside epl
     old: str = ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from epl_run.model import Json, Run
 from epl_run.project import short_key
-from epl_run.store import database, history
+from epl_run.store import database, history, spool
 
 # Rows are stored nearly in order, which Python's sort uses and SQLite's does not.
 _BY_TIME = attrgetter("at", "position")
@@ -24,6 +24,18 @@ class CycleRow(NamedTuple):
 
 def cycles_with_fingerprint(fingerprint: str) -> list[CycleRow]:
     return history.use(lambda connection: cycles_where(connection, "fingerprint = ?", short_key(fingerprint)))
+
+
+def cycles_with_later_error(fingerprint: str) -> list[CycleRow]:
+    key = short_key(fingerprint)
+    rows = history.use(lambda connection: cycles_where(connection, "instr(facts, ?)", key))
+    return [row for row in rows if key in row.facts.get("errors", ())]
+
+
+def latest_pass_before(time: float, root: str, key: str) -> float | None:
+    query = "SELECT at FROM runs WHERE root = ? AND key = ? AND outcome = 'pass' AND at < ? ORDER BY rowid DESC LIMIT 1"
+    rows = history.rows(query, root, key[: spool.MAX_KEY_LENGTH], time)
+    return float(rows[0][0]) if rows else None
 
 
 def cycles_of_project(root: str) -> list[CycleRow]:
