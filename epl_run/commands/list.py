@@ -2,12 +2,14 @@
 
 examples:
   epl list --category type
+  epl list --project
   epl list --all --json
 """
 
 import argparse
 
 from epl_run.insights.pattern_list import listed
+from epl_run.insights.project_patterns import of_project
 from epl_run.model import CATEGORIES, Pattern
 from epl_run.options.flags import add_json
 from epl_run.project import Project
@@ -25,6 +27,9 @@ when the error returns. `epl demo` plays one such cycle."""
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--category", type=str.lower, choices=CATEGORIES, metavar="C", help=", ".join(CATEGORIES))
+    parser.add_argument(
+        "--project", nargs="?", const=".", metavar="P", help="a project's folder or name; by default this one"
+    )
     parser.add_argument("--all", action="store_true", help="include archived patterns, and errors that have no fix")
     parser.add_argument("--shared", action="store_true", help="list this project's shared patterns instead")
     add_json(parser)
@@ -32,7 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     stored = _read_patterns(shared=options.shared)
-    patterns = listed(stored, options.category, include_all=options.all)
+    candidates = of_project(stored, options.project) if options.project else stored
+    patterns = listed(candidates, options.category, include_all=options.all)
     if options.json:
         as_json.show([as_json.pattern(pattern) for pattern in patterns])
     elif patterns:
@@ -41,6 +47,8 @@ def execute(options: argparse.Namespace) -> None:
         show_list(patterns)
     elif options.shared:
         output("This project shares no such patterns; `epl share ID` publishes one.")
+    elif stored and not candidates:
+        output("No pattern is from that project; `epl list` shows those of all projects.")
     elif stored:
         output("No patterns to list; `epl list --all` shows every one.")
     else:

@@ -1,4 +1,5 @@
 """Show the open cycles: commands that have failed and not passed yet, and the files changed so far.
+This project's come first. `epl save --discard` drops one.
 
 examples:
   epl status
@@ -20,8 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    cycles = open_cycles(Project.here(), only_here=options.here)
+    here = Project.here()
+    cycles = open_cycles(here, only_here=options.here)
     if options.json:
         as_json.show([view.as_document(cycle) for cycle in cycles])
     else:
-        view.show(cycles)
+        view.show(cycles, here, only_here=options.here)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from epl_run.learning.open_cycles import OpenCycle
 from epl_run.model import Json
+from epl_run.project import Project
 from epl_run.system import clock
 from epl_run.views import as_json
-from epl_run.views.text import output, plural
+from epl_run.views.text import one_line, output, plural
 
 MAX_FILES_SHOWN = 20
+DISCARD = "epl save --discard"
 
 
 def as_document(open_cycle: OpenCycle) -> Json:
@@ -25,13 +27,36 @@ def as_document(open_cycle: OpenCycle) -> Json:
     }
 
 
-def show(open_cycles: Sequence[OpenCycle]) -> None:
-    if not open_cycles:
+def show(open_cycles: Sequence[OpenCycle], here: Project, *, only_here: bool) -> None:
+    if not open_cycles and not only_here:
         output("No cycle is open: every command that failed under epl has passed since.")
-    for position, open_cycle in enumerate(open_cycles):
-        if position > 0:
-            output("")
+        return
+    own = [each for each in open_cycles if each.cycle.root == here.root]
+    others = [each for each in open_cycles if each.cycle.root != here.root]
+    name = one_line(here.name)
+    if own:
+        _show_part(f"Open in this project ({name}):", own, _how_to_drop_here(len(own)))
+    else:
+        output(f"No cycle is open in this project ({name}).")
+    if others:
+        output("")
+        _show_part("Open in other projects:", others, f"To drop one, run this in its folder: {DISCARD}")
+
+
+def _how_to_drop_here(count: int) -> str:
+    if count == 1:
+        return f"To drop it and learn nothing: {DISCARD}"
+    return f"To drop the latest of a folder and branch, run this there: {DISCARD}"
+
+
+def _show_part(heading: str, open_cycles: Sequence[OpenCycle], how_to_drop: str) -> None:
+    from epl_run.views.screen import say, text
+
+    output(heading)
+    for open_cycle in open_cycles:
+        output("")
         _show_cycle(open_cycle)
+    say("", text(how_to_drop, "dim"))
 
 
 def _show_cycle(open_cycle: OpenCycle) -> None:
