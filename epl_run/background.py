@@ -13,6 +13,9 @@ from epl_run.project import Project
 from epl_run.system import places
 from epl_run.views import crash
 
+# The monitor waits for the housekeeping, so the catalog of a very large store is made in several goes.
+CATALOG_SECONDS = 10
+
 
 def main(arguments: list[str]) -> None:
     os.chdir("/")  # so as to keep no folder in use
@@ -49,7 +52,7 @@ def _start_housekeeping() -> None:
 def _do_housekeeping() -> None:
     from epl_run import config
     from epl_run.causes import keeping
-    from epl_run.store import cycles, history, pruning
+    from epl_run.store import catalog, cycles, history, pruning
     from epl_run.store.opening import open_store
 
     cycles.everywhere()  # drops those that have expired
@@ -58,6 +61,9 @@ def _do_housekeeping() -> None:
     pruning.archive(store, stale_ids)
     history.catch_up()
     keeping.tidy_up()
+    if catalog.is_worth_preparing(store):
+        os.nice(10)
+        catalog.Catalog(store).update(seconds=CATALOG_SECONDS)
 
 
 def _log_crash(error: Exception) -> None:

@@ -1,8 +1,10 @@
-"""Find the best three fixes for an error's text, or for a few words of an error or a fix.
+"""Find fixes by an error's text, or by up to four words of their errors, summaries, diffs, commands, files, tags,
+commits and projects. A word may have a typo.
 
 examples:
   epl search "Cannot find name 'Theme'"
   epl search pydantic
+  epl search validator shop --all
   make 2>&1 | epl search - --command make
 """
 
@@ -14,52 +16,83 @@ import sys
 from epl_run import config, redact
 from epl_run.diagnostics.capture import Capture
 from epl_run.diagnostics.reading import read_text
-from epl_run.model import Run
+from epl_run.model import Run, Suggestion
 from epl_run.options.flags import add_json
 from epl_run.problems import BadUsage
 from epl_run.project import Project
-from epl_run.recall import commits
-from epl_run.recall.keyword_search import with_keywords
-from epl_run.recall.ranking import first_different, suggest
+from epl_run.recall import commits, keywords, search_results
+from epl_run.recall.ranking import MAX_SUGGESTIONS, suggest
+from epl_run.recall.search_results import Results
 from epl_run.records import encoding
-from epl_run.store.opening import open_store
+from epl_run.store.catalog import Catalog
+from epl_run.store.opening import open_shared, open_store
+from epl_run.store.patterns import PatternStore
 from epl_run.toolchains.lines import words_of
-from epl_run.views import as_json, waiting
-from epl_run.views.text import output
+from epl_run.views import as_json, indexing, search_json, waiting
 
 READ_BYTES = 65536
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="+", metavar="TEXT", help="the error, or - to read it from standard input")
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="words, an error, or - to read one from standard input")
     parser.add_argument("--command", default="", metavar="CMD", help="the command that printed it")
+    parser.add_argument(
+        "--limit", type=int, default=MAX_SUGGESTIONS, metavar="N", help=f"show N matches; by default {MAX_SUGGESTIONS}"
+    )
+    parser.add_argument("--all", action="store_const", const=None, dest="limit", help="show every match")
     add_json(parser)
 
 
 def execute(options: argparse.Namespace) -> int:
+    if options.limit is not None and not 0 < options.limit <= sys.maxsize:
+        raise BadUsage(f"--limit takes a number of matches from 1 up, not {options.limit}")
     error_text = _error_text(options.text)
     if not error_text.strip():
         raise BadUsage("there is no text to search for")
     project = Project.here()
     command = redact.mask_words(words_of(options.command))
     errors = read_text(error_text, project, command, config.load(project).formats)
-    store = open_store()
-    suggestions = suggest(store, errors, project, command, project.folder_of(os.getcwd()), with_silent=True)
-    if options.text != ["-"]:
-        keywords = redact.mask(" ".join(options.text))
-        suggestions = first_different(suggestions + with_keywords(store, project, keywords, errors[0]))
-    suggestions = [commits.in_suggestion(store, suggestion) for suggestion in suggestions]
-    if options.json:
-        run = Run(command, os.getcwd(), started=0, errors=errors)
-        as_json.show(as_json.report(run, suggestions))
-    else:
-        from epl_run.views import runs, screen
+    run = Run(command, os.getcwd(), started=0, errors=errors)
 
-        screen.say(runs.error_line(errors[0]))
-        runs.show_suggestions(suggestions)
-        if not suggestions:
-            output("No stored fix matches.")
-    return 0 if suggestions else 1
+    terms = [] if options.text == ["-"] else keywords.terms_in(" ".join(options.text))
+    if terms:
+        catalogs = _current_catalogs(project)
+        store = catalogs[0].store
+        matches = _matches_as_an_error(store, run, project)
+        results = search_results.with_keywords(matches, errors[0], terms, catalogs, options.limit)
+    else:
+        store = open_store()
+        results = search_results.of_an_error(_matches_as_an_error(store, run, project), options.limit)
+    results = _with_commit_subjects(store, results)
+
+    if options.json:
+        as_json.show(search_json.as_document(run, results))
+    else:
+        from epl_run.views import search as view
+
+        view.show(errors[0], results)
+    return 0 if results.shown else 1
+
+
+def _matches_as_an_error(store: PatternStore, run: Run, project: Project) -> list[Suggestion]:
+    return suggest(store, run.errors, project, run.command, project.folder_of(run.cwd), with_silent=True)
+
+
+def _current_catalogs(project: Project) -> list[Catalog]:
+    own = PatternStore(None)
+    own.refresh_if_needed()
+    catalogs = [Catalog(store) for store in (own, open_shared(project, None)) if store]
+    for catalog in catalogs:
+        catalog.update(indexing.progress)
+    return catalogs
+
+
+def _with_commit_subjects(store: PatternStore, results: Results) -> Results:
+    """Each costs a look at git, so only the first few are looked for."""
+    shown = list(results.shown)
+    for position, result in enumerate(shown[:MAX_SUGGESTIONS]):
+        shown[position] = result._replace(suggestion=commits.in_suggestion(store, result.suggestion))
+    return results._replace(shown=shown)
 
 
 def _error_text(words: list[str]) -> bytes:

@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 from epl_run.problems import NewerFormat
 from epl_run.system import files, ownership
 
+T = TypeVar("T")
 BUSY_SECONDS = 1.0
 IN_MEMORY = ":memory:"
 SET_ASIDE = ".corrupt"
@@ -59,6 +61,11 @@ def set_aside(path: str) -> None:
         files.rename(path, path + SET_ASIDE)
 
 
+def remove(path: str) -> None:
+    files.remove(path + _JOURNAL)
+    files.remove(path)
+
+
 def storable(text: str) -> str:
     """Escape the lone surrogates that stand for undecodable bytes, which SQLite refuses."""
     if text.isascii():
@@ -77,3 +84,68 @@ def storable_values(values: Iterable[object]) -> list[object]:
 
 def placeholders(count: int) -> str:
     return ", ".join("?" * count)
+
+
+class Cache:
+    """A database that holds nothing of its own. `rebuild` fills it again after it has had to start empty."""
+
+    def __init__(self, path: str, migrations: tuple[str, ...], rebuild: Callable[[], None]) -> None:
+        self.path = path
+        self.migrations = migrations
+        self.rebuild = rebuild
+        self.connection: sqlite3.Connection | None = None
+
+    def compact(self) -> None:
+        """Write the file anew. A row that has moved between pages may leave a copy, which outlives its deletion."""
+        self._run(lambda connection: connection.execute("VACUUM"))
+
+    def _count(self, query: str) -> int:
+        (count,) = self._column(query)
+        return int(count)
+
+    def _first(self, query: str, *values: object) -> str | None:
+        found = self._column(query, *values)
+        return found[0] if found else None
+
+    def _column(self, query: str, *values: object) -> list[str]:
+        return [value for (value,) in self._rows(query, *values)]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        parameters = storable_values(values)
+        return self._run(lambda connection: connection.execute(query, parameters).fetchall())
+
+    def _run(self, action: Callable[[sqlite3.Connection], T]) -> T:
+        """Call `action`. If the file gives trouble, start an empty one and call it again."""
+        was_open = self.connection is not None
+        try:
+            with as_owner(self.path):
+                return action(self._connected())
+        except (sqlite3.Error, OSError, NewerFormat) as error:
+            if self.path == IN_MEMORY:
+                raise
+            self._start_anew(error)
+        # The first query is that of a refresh, which will fill it.
+        if was_open:
+            self.rebuild()
+        return self._run(action)
+
+    def _connected(self) -> sqlite3.Connection:
+        if self.connection is None:
+            self.connection = connect(self.path, self.migrations)
+            self.connection.execute("PRAGMA synchronous = OFF")
+        return self.connection
+
+    def _start_anew(self, error: Exception) -> None:
+        """Replace a corrupt file. One that is locked, read-only or newer is left, and memory serves."""
+        if self.connection:
+            self.connection.close()
+        self.connection = None
+
+        if isinstance(error, sqlite3.Error) and is_corrupt(error):
+            with suppress(OSError):
+                self._discard_file()
+                return
+        self.path = IN_MEMORY
+
+    def _discard_file(self) -> None:
+        set_aside(self.path)

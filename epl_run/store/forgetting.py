@@ -10,6 +10,7 @@ from epl_run.project import Project
 from epl_run.records import diffs
 from epl_run.signatures.fingerprint import fingerprint
 from epl_run.store import (
+    catalog,
     commit_searches,
     cycles,
     database,
@@ -95,6 +96,7 @@ def remove_traces(patterns: Sequence[Pattern], single: Sequence[tuple[Pattern, F
     leftovers.remove_half_written_files()
     leftovers.remove_drafts_of([*patterns, *owners_of_single])
     cycles.remove_unfinished()
+    catalog.erase_outdated_text()
     shared.drop_indexes()
     for name in _UNSEARCHABLE_FILES:
         files.remove(places.state(name))

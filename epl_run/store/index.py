@@ -2,14 +2,12 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from epl_run.problems import NewerFormat
 from epl_run.store import database
 from epl_run.system import places
 
-T = TypeVar("T")
 USUAL_LIMIT = 20
 MIGRATIONS = (
     """
@@ -62,16 +60,11 @@ class Indexed(NamedTuple):
     has_own_name: bool = True  # whether the file is named after the id or uid in it, as a copy is not
 
 
-class Index:
-    """Finds the ids of patterns. A "mended" pattern is one that has a fix.
-
-    `rebuild` fills the index again after it has had to start empty.
-    """
+class Index(database.Cache):
+    """Finds the ids of patterns. A "mended" pattern is one that has a fix."""
 
     def __init__(self, rebuild: Callable[[], None]) -> None:
-        self.path = places.state("index.db")
-        self.rebuild = rebuild
-        self.connection: sqlite3.Connection | None = None
+        super().__init__(places.state("index.db"), MIGRATIONS, rebuild)
 
     def with_fingerprint(self, normalized: str, scope: str, limit: int = USUAL_LIMIT) -> list[str]:
         return self._latest("normalized = ? AND scope = ?", normalized, scope, limit=limit)
@@ -153,6 +146,9 @@ class Index:
     def file_stamps(self) -> dict[str, str]:
         return dict(self._rows("SELECT id, stamp FROM files"))
 
+    def stamp_of(self, pattern_id: str) -> str | None:
+        return self._first("SELECT stamp FROM files WHERE id = ?", pattern_id)
+
     def meta(self, name: str) -> str | None:
         return self._first("SELECT value FROM meta WHERE name = ?", name)
 
@@ -171,54 +167,6 @@ class Index:
         """Return the ids of the patterns with such a key, the last seen first."""
         ids = self._column(f"SELECT id FROM keys WHERE {where} ORDER BY last_seen DESC LIMIT {limit}", *values)
         return list(dict.fromkeys(ids))
-
-    def _count(self, query: str) -> int:
-        (count,) = self._column(query)
-        return int(count)
-
-    def _first(self, query: str, *values: object) -> str | None:
-        found = self._column(query, *values)
-        return found[0] if found else None
-
-    def _column(self, query: str, *values: object) -> list[str]:
-        return [value for (value,) in self._rows(query, *values)]
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        parameters = database.storable_values(values)
-        return self._run(lambda connection: connection.execute(query, parameters).fetchall())
-
-    def _run(self, action: Callable[[sqlite3.Connection], T]) -> T:
-        """Call `action`. If the file gives trouble, start an empty index and call it again."""
-        was_open = self.connection is not None
-        try:
-            with database.as_owner(self.path):
-                return action(self._connected())
-        except (sqlite3.Error, OSError, NewerFormat) as error:
-            if self.path == database.IN_MEMORY:
-                raise
-            self._start_anew(error)
-        # Before the first query the store has not been refreshed yet, and that will fill the index.
-        if was_open:
-            self.rebuild()
-        return self._run(action)
-
-    def _connected(self) -> sqlite3.Connection:
-        if self.connection is None:
-            self.connection = database.connect(self.path, MIGRATIONS)
-            self.connection.execute("PRAGMA synchronous = OFF")
-        return self.connection
-
-    def _start_anew(self, error: Exception) -> None:
-        """Replace a corrupt file. One that is locked, read-only or newer is left, and memory serves."""
-        if self.connection:
-            self.connection.close()
-        self.connection = None
-
-        if isinstance(error, sqlite3.Error) and database.is_corrupt(error):
-            with suppress(OSError):
-                database.set_aside(self.path)
-                return
-        self.path = database.IN_MEMORY
 
 
 def _replace_entry(connection: sqlite3.Connection, entry: Indexed) -> None:

@@ -64,16 +64,19 @@ class PatternStore:
     def exists(self) -> bool:
         return os.path.isdir(self.folder)
 
+    def catalog_path(self) -> str:
+        return places.state("catalog.db")
+
     def has(self, pattern_id: str) -> bool:
         return os.path.lexists(self.path(pattern_id))
 
     def read(self, pattern_id: str) -> Pattern:
         """A file that was copied by hand is a pattern of its own."""
-        pattern = self._read_as_written(pattern_id)._replace(id=pattern_id)
+        pattern = self.read_as_written(pattern_id)._replace(id=pattern_id)
         is_copy = self.index.is_copy(pattern_id, pattern.uid)
         return hand_copies.as_pattern_of_its_own(pattern) if is_copy else pattern
 
-    def _read_as_written(self, pattern_id: str) -> Pattern:
+    def read_as_written(self, pattern_id: str) -> Pattern:
         return pattern_file.read_as_written(self.path(pattern_id))
 
     def text_of(self, pattern_id: str) -> str:
@@ -160,6 +163,19 @@ class PatternStore:
         batch += [Indexed(gone, None) for gone in unvisited]
         if batch or self.index.meta("folder") != folder_stamp:
             self.index.update(batch, {"folder": folder_stamp})
+
+    def refresh_files(self, ids: Sequence[str]) -> None:
+        """Do as `refresh` does, for a caller that knows that no other file has been edited."""
+        if len(ids) > INDEX_BATCH:
+            self.refresh()
+            return
+        entries = []
+        for pattern_id in ids:
+            stamp = self._stamp(self.path(pattern_id))
+            if stamp and stamp != self.index.stamp_of(pattern_id):
+                entries.append(self._index_entry(pattern_id, stamp))
+        if entries:
+            self.index.update(entries, {})
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -275,7 +291,7 @@ class PatternStore:
 
     def _index_entry(self, pattern_id: str, stamp: str) -> Indexed:
         try:
-            pattern = self._read_as_written(pattern_id)
+            pattern = self.read_as_written(pattern_id)
             keys = pattern_keys.keys_of(pattern)
         except TakenByRoot:
             raise

@@ -4,7 +4,7 @@ The copies of source in open cycles and in the undo log are left out: they have 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from epl_run.model import Pattern
 from epl_run.project import Project
 from epl_run.records import encoding
 from epl_run.store import (
+    catalog,
     cycles,
     database,
     guardrail_file,
@@ -51,6 +52,9 @@ class _File(NamedTuple):
 
 
 def holders(store: PatternStore) -> list[Holder]:
+    # No holder would name a secret that has been taken out of its file by hand, and is left only in an index.
+    with suppress(OSError):
+        catalog.erase_outdated_text()
     known = remasking.secrets_of(store.all())
     found = []
     for pattern_id in store.ids():
@@ -74,6 +78,7 @@ def scrub(store: PatternStore, found: list[Holder]) -> None:
     for name in ("index.db", "history.db"):
         files.remove(places.state(name + database.SET_ASIDE))
     store.refresh()
+    catalog.erase_outdated_text()
 
 
 def holds_a_secret(toml_path: str) -> bool:

@@ -50,12 +50,15 @@ class SharedPatterns(PatternStore):
     def path(self, pattern_id: str) -> str:
         return f"{self.folder}/{self.file_names.get(pattern_id, '')}"
 
+    def catalog_path(self) -> str:
+        return places.state("shared", f"{self.project.key}.catalog.db")
+
     def read(self, pattern_id: str) -> Pattern:
         pattern = super().read(pattern_id)
         fixes = tuple(map(self._as_shared, pattern.fixes))
         return pattern._replace(seen={}, went_away={}, archived=False, fixes=fixes, extra={})
 
-    def _read_as_written(self, pattern_id: str) -> Pattern:
+    def read_as_written(self, pattern_id: str) -> Pattern:
         path = self.path(pattern_id)
         if os.path.realpath(path) != path:
             raise pattern_file.BrokenPattern(f"{path}: reached through a symbolic link")

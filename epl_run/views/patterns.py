@@ -115,7 +115,7 @@ def show_fix(pattern: Pattern, fix: Fix, *, full: bool = False) -> None:
 
 
 def _fix_fields(fix: Fix) -> dict[str, str]:
-    rows = {_ORIGIN_LABELS[fix.source]: _where_and_when(fix)}
+    rows = dict([origin_of(fix)])
     rows["Committed as"] = commit_subject(fix) or ""
     if fix.worked or fix.failed:
         worked = plural(total(fix.worked), "time")
@@ -140,10 +140,11 @@ def _with_folder(command: PlacedCommand) -> str:
     return f"In {cautions.folder_name(command.folder)}: {line}"
 
 
-def _where_and_when(fix: Fix) -> str:
+def origin_of(fix: Fix) -> tuple[str, str]:
+    """Return how the fix came into the store, and where and when."""
     parts = []
     if fix.project:
-        parts.append(f"in {fix.project},")
+        parts.append(f"in {fix.project}")
     if fix.learned_at:
         parts.append(ago(fix.learned_at))
-    return " ".join(parts)
+    return _ORIGIN_LABELS[fix.source], ", ".join(parts)

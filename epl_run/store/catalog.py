@@ -1,0 +1,123 @@
+"""The catalog holds the words of a store's pattern files. This module keeps it in step with them.
+
+Unlike the index, it is no part of a run: whoever reads it first brings it up to date.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from epl_run.model import Fix, Pattern
+from epl_run.problems import Problem, TakenByRoot
+from epl_run.store import database, searched_text
+from epl_run.store.catalog_database import CatalogDatabase, Entry, FixWords
+from epl_run.store.patterns import PatternStore
+
+# With a new version, every file is read again. Raise it when a file would give another entry.
+VERSION = 1
+BATCH = 500
+
+# Takes the number of files to read, and gives a function to call with the number just done.
+Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+
+
+@contextmanager
+def _no_progress(steps: int) -> Iterator[Callable[[int], None]]:
+    yield lambda done: None
+
+
+class Catalog:
+    def __init__(self, store: PatternStore) -> None:
+        self.store = store
+        self.database = CatalogDatabase(store.catalog_path(), self.update)
+
+    def update(self, progress: Progress = _no_progress, seconds: float = float("inf")) -> None:
+        """Read the files that have changed, for as long as `seconds` allows."""
+        outdated = self.outdated_ids()
+        # The index first: a file that the catalog has read is not looked at again.
+        self.store.refresh_files(outdated)
+        deadline = time.monotonic() + seconds
+        with progress(len(outdated)) as advance:
+            for start in range(0, len(outdated), BATCH):
+                if time.monotonic() > deadline:
+                    return
+                batch = outdated[start : start + BATCH]
+                self.read(batch)
+                advance(len(batch))
+
+    def outdated_ids(self) -> list[str]:
+        """Return the ids of the files that have been added, edited or deleted since they were read."""
+        unvisited = self.database.stamps()
+        outdated = []
+        for pattern_id in self.store.ids():
+            if unvisited.pop(pattern_id, None) != self._stamp(pattern_id):
+                outdated.append(pattern_id)
+        return outdated + list(unvisited)
+
+    def read(self, ids: list[str]) -> None:
+        """Bring these few files up to date."""
+        held = self.database.stamps_of(ids)  # another process may be at the same work
+        entries = []
+        for pattern_id in ids:
+            stamp = self._stamp(pattern_id)
+            if stamp != held.get(pattern_id):
+                entries.append(self._entry(pattern_id, stamp))
+        if entries:
+            self.database.update(entries, lambda entry: entry.stamp == self._stamp(entry.id))
+
+    def _entry(self, pattern_id: str, stamp: int | None) -> Entry:
+        try:
+            pattern = self.store.read_as_written(pattern_id)
+        except TakenByRoot:
+            raise
+        except (OSError, Problem):
+            return Entry(pattern_id, stamp)
+        return Entry(pattern_id, stamp, [_words_of(pattern, fix) for fix in pattern.fixes])
+
+    def _stamp(self, pattern_id: str) -> int | None:
+        """Return a number that changes whenever the file does, or None if it is missing."""
+        try:
+            status = os.stat(self.store.path(pattern_id))
+        except OSError:
+            return None
+        return hash((VERSION, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def is_worth_preparing(store: PatternStore) -> bool:
+    """Tell whether the store is so large that its first search would keep someone waiting."""
+    return store.index.count_files() > BATCH
+
+
+def erase_outdated_text() -> None:
+    """Leave nothing in the index or the catalog that the user's pattern files no longer hold."""
+    store = PatternStore(None)
+    store.refresh_if_needed()
+    store.index.compact()
+
+    path = store.catalog_path()
+    if not os.path.lexists(path):
+        return
+    catalog = Catalog(store)
+    catalog.database.rebuild = lambda: None  # an empty one has nothing to erase
+    catalog.database.wait_for_writers()
+    outdated = catalog.outdated_ids()
+    catalog.database.update([Entry(pattern_id, None) for pattern_id in outdated], lambda entry: True)
+    catalog.database.compact()
+    if catalog.database.path == database.IN_MEMORY:  # the file is locked, or of a newer format
+        database.remove(path)
+
+
+def _words_of(pattern: Pattern, fix: Fix) -> FixWords:
+    lines = searched_text.lines_of(pattern, fix)
+    text = "\n".join(line.text for line in lines)
+    main_text = "\n".join(line.text for line in lines if line.field in ("error", "code", "summary"))
+    return FixWords(
+        fix.number,
+        fix.uid,
+        pattern.last_seen or "",
+        subject_due_in=fix.project_path if fix.diff and not fix.commit_subject else None,
+        main_words=searched_text.words_in(main_text),
+        words=searched_text.words_in(text),
+        punctuated=searched_text.punctuated_in(text),
+    )
