@@ -52,7 +52,7 @@ def _start_housekeeping() -> None:
 def _do_housekeeping() -> None:
     from epl_run import config
     from epl_run.causes import keeping
-    from epl_run.store import catalog, cycles, history, pruning
+    from epl_run.store import cycles, history, pruning, whole_store
     from epl_run.store.opening import open_store
 
     cycles.everywhere()  # drops those that have expired
@@ -61,9 +61,8 @@ def _do_housekeeping() -> None:
     pruning.archive(store, stale_ids)
     history.catch_up()
     keeping.tidy_up()
-    if catalog.is_worth_preparing(store):
-        os.nice(10)
-        catalog.Catalog(store).update(seconds=CATALOG_SECONDS)
+    os.nice(10)
+    whole_store.prepare(store, seconds=CATALOG_SECONDS)
 
 
 def _log_crash(error: Exception) -> None:

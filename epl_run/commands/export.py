@@ -9,8 +9,8 @@ import argparse
 
 from epl_run.exchange import backup, exporting
 from epl_run.options.flags import add_format
-from epl_run.store.opening import open_store
-from epl_run.views import as_json, screen
+from epl_run.store import whole_store
+from epl_run.views import as_json, indexing
 from epl_run.views import export as view
 
 
@@ -19,23 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
+    store = whole_store.open_whole(indexing.progress)
+    outgoing = whole_store.outgoing(store, indexing.progress)
+    view.warn_of_left_out(store.problems())
     if options.format == "toml":
-        _export_backup()
+        view.write_backup(backup.dumps(store, outgoing))
     else:
-        _export_state_file()
-
-
-def _export_backup() -> None:
-    with screen.working("Reading the store"):
-        store = open_store()
-        data = backup.dumps(store)
-    view.warn_of_left_out(store.problems())
-    view.write_backup(data)
-
-
-def _export_state_file() -> None:
-    with screen.working("Reading the store"):
-        store = open_store()
-        document = exporting.as_state_file(store.all(), as_json.pattern)
-    view.warn_of_left_out(store.problems())
-    view.write_state_file(document)
+        view.write_state_file(exporting.as_state_file(outgoing.patterns, as_json.pattern))

@@ -22,7 +22,7 @@ from epl_run.problems import BadUsage, Problem
 from epl_run.project import Project
 from epl_run.records import dates, toml_text
 from epl_run.records.plain import Invalid, from_plain, plain_key
-from epl_run.store import catalog, pattern_file
+from epl_run.store import pattern_file, whole_store
 from epl_run.store.kb import book
 from epl_run.store.opening import open_store
 from epl_run.system import files
@@ -131,8 +131,7 @@ def _import_patterns(patterns: Iterable[Pattern], number: int, comments_from: Ma
             advance(1)
         store = open_store()
         counts = intake.store_patterns(store, checked, comments_from, advance)
-    if catalog.is_worth_preparing(store):
-        catalog.Catalog(store).update(indexing.progress)
+    whole_store.prepare(store, indexing.progress)
     clauses = [f"Added {plural(counts['added'], 'pattern')}"]
     as_data: Json = {"kind": "patterns", "added": counts["added"]}
     for outcome, wording in _OTHER_OUTCOMES.items():

@@ -13,8 +13,9 @@ from epl_run.insights.project_patterns import of_project
 from epl_run.model import CATEGORIES, Pattern
 from epl_run.options.flags import add_json
 from epl_run.project import Project
-from epl_run.store.opening import open_shared, open_store
-from epl_run.views import as_json
+from epl_run.store import whole_store
+from epl_run.store.opening import open_shared
+from epl_run.views import as_json, indexing
 from epl_run.views.text import output, remark
 
 HOW_TO_BEGIN = """No patterns yet. To begin, run a build or test command through epl:
@@ -42,7 +43,7 @@ def execute(options: argparse.Namespace) -> None:
     if options.json:
         as_json.show([as_json.pattern(pattern) for pattern in patterns])
     elif patterns:
-        from epl_run.views.patterns import show_list
+        from epl_run.views.pattern_table import show_list
 
         show_list(patterns)
     elif options.shared:
@@ -66,10 +67,14 @@ def _show_overview(stored: list[Pattern]) -> None:
 
 def _read_patterns(*, shared: bool) -> list[Pattern]:
     """Return the patterns that can be read, and name the files that cannot."""
-    store = open_shared(Project.here(), None) if shared else open_store()
-    if store is None:
+    if not shared:
+        store = whole_store.open_whole(indexing.progress)
+        patterns = whole_store.patterns_in(store)
+    elif shared_store := open_shared(Project.here(), None):
+        store = shared_store
+        patterns = store.all()
+    else:
         return []
-    patterns = store.all()
     for problem in store.problems():
         remark(f"skipped {problem}")
     return patterns

@@ -15,6 +15,7 @@ from epl_run.store import guardrail_file, guardrail_state, hand_copies, history,
 from epl_run.store.forgetting import remove_traces
 from epl_run.store.kb import book
 from epl_run.store.patterns import PatternStore
+from epl_run.store.whole_store import Outgoing
 from epl_run.system import clock, files, places
 
 VERSION = 1
@@ -52,12 +53,13 @@ class Backup(NamedTuple):
     warnings: dict[str, str]  # by guardrail, what came of each
 
 
-def dumps(store: PatternStore) -> bytes:
-    known = remasking.secrets_of(store.all())
-    patterns = [remasking.pattern(pattern, known) for pattern in store.all()]
+def dumps(store: PatternStore, outgoing: Outgoing) -> bytes:
+    patterns, known, without_comments = outgoing
     comments = {}
     commented_files = {}
     for pattern in patterns:
+        if pattern.id in without_comments:
+            continue
         text = store.text_of(pattern.id)
         if toml_comments.find_all(text):
             commented_files[pattern.uid] = remasking.toml_file(text, known)

@@ -6,18 +6,15 @@ from epl_run import config
 from epl_run.exchange import backup, sharing, state_file
 from epl_run.model import Json, Pattern
 from epl_run.redact.plain_data import mask_data
-from epl_run.store import remasking
 from epl_run.system import clock
 
 
 def as_state_file(patterns: Sequence[Pattern], public_form: Callable[[Pattern], Json]) -> Json:
-    """Return the document. `public_form` gives a pattern as `--json` shows it."""
+    """Return the document for these masked patterns. `public_form` gives a pattern as `--json` shows it."""
     header = mask_data(backup.load_header())
     local_only = config.load().local_only_projects
     entries = []
-    known = remasking.secrets_of(patterns)
-    for stored in patterns:
-        pattern = remasking.pattern(stored, known)
+    for pattern in patterns:
         marked = _with_privacy_marked(pattern, local_only)
         entries.append(state_file.entry_of(marked, public_form(pattern)))
     return {"version": state_file.VERSION, **header, "updated_at": _updated_at(header, patterns), "patterns": entries}
@@ -32,5 +29,7 @@ def _updated_at(header: Json, patterns: Sequence[Pattern]) -> str:
 
 def _with_privacy_marked(pattern: Pattern, local_only: list[str]) -> Pattern:
     """Set `local_only` on what is private. This format has no paths, by which another store could tell."""
+    if not local_only:
+        return pattern
     fixes = tuple(fix._replace(local_only=sharing.is_private(fix, local_only)) for fix in pattern.fixes)
     return pattern._replace(local_only=sharing.is_private(pattern, local_only), fixes=fixes)

@@ -1,21 +1,22 @@
-"""The catalog holds the words of a store's pattern files. This module keeps it in step with them.
+"""The catalog holds a store's patterns and their words, ready to be read. This module keeps it in step with them.
 
 Unlike the index, it is no part of a run: whoever reads it first brings it up to date.
 """
 
 import os
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from epl_run.model import Fix, Pattern
 from epl_run.problems import Problem, TakenByRoot
-from epl_run.store import database, searched_text
+from epl_run.store import database, packed_patterns, searched_text
 from epl_run.store.catalog_database import CatalogDatabase, Entry, FixWords
 from epl_run.store.patterns import PatternStore
 
-# With a new version, every file is read again. Raise it when a file would give another entry.
-VERSION = 1
+# With a new version, every file is read again. Raise its number when a file would give another entry.
+VERSION = zlib.crc32(f"1 {packed_patterns.LAYOUT}".encode())
 BATCH = 500
 
 # Takes the number of files to read, and gives a function to call with the number just done.
@@ -23,7 +24,7 @@ Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 
 
 @contextmanager
-def _no_progress(steps: int) -> Iterator[Callable[[int], None]]:
+def no_progress(steps: int) -> Iterator[Callable[[int], None]]:
     yield lambda done: None
 
 
@@ -32,7 +33,7 @@ class Catalog:
         self.store = store
         self.database = CatalogDatabase(store.catalog_path(), self.update)
 
-    def update(self, progress: Progress = _no_progress, seconds: float = float("inf")) -> None:
+    def update(self, progress: Progress = no_progress, seconds: float = float("inf")) -> None:
         """Read the files that have changed, for as long as `seconds` allows."""
         outdated = self.outdated_ids()
         # The index first: a file that the catalog has read is not looked at again.
@@ -64,16 +65,19 @@ class Catalog:
             if stamp != held.get(pattern_id):
                 entries.append(self._entry(pattern_id, stamp))
         if entries:
-            self.database.update(entries, lambda entry: entry.stamp == self._stamp(entry.id))
+            self.database.update(entries, lambda entry: entry.stamp in (None, self._stamp(entry.id)))
 
     def _entry(self, pattern_id: str, stamp: int | None) -> Entry:
         try:
-            pattern = self.store.read_as_written(pattern_id)
+            pattern = self.store.read_as_written(pattern_id)._replace(id=pattern_id)
         except TakenByRoot:
             raise
-        except (OSError, Problem):
+        except Problem:
             return Entry(pattern_id, stamp)
-        return Entry(pattern_id, stamp, [_words_of(pattern, fix) for fix in pattern.fixes])
+        except OSError:  # that may pass, so the file is tried again next time
+            return Entry(pattern_id, None)
+        fixes = [_words_of(pattern, fix) for fix in pattern.fixes]
+        return Entry(pattern_id, stamp, fixes, packed_patterns.pack(pattern))
 
     def _stamp(self, pattern_id: str) -> int | None:
         """Return a number that changes whenever the file does, or None if it is missing."""

@@ -1,4 +1,4 @@
-"""The tables of the catalog: the words of each fix, and all the words that there are.
+"""The tables of the catalog: each pattern, the words of each fix, and all the words that there are.
 
 A search reads the words of every fix, which takes a tenth of a second for 100,000. An inverted index would be quicker,
 but FTS5 keeps deleted words in its pages, and finds no part of a word.
@@ -14,6 +14,7 @@ from epl_run.store import database
 MIGRATIONS = (
     """
     CREATE TABLE IF NOT EXISTS files (id TEXT PRIMARY KEY, stamp INTEGER) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS records (id TEXT PRIMARY KEY, stamp INTEGER, vetted_by INTEGER, packed TEXT);
     CREATE TABLE IF NOT EXISTS fixes (
         id TEXT, number INTEGER, uid TEXT, last_seen TEXT, subject_due_in TEXT, main_words TEXT, words TEXT);
     CREATE TABLE IF NOT EXISTS punctuated (fix INTEGER PRIMARY KEY, pieces TEXT);
@@ -44,6 +45,13 @@ class Entry(NamedTuple):
     id: str
     stamp: int | None  # None for a file that is gone
     fixes: Sequence[FixWords] = ()
+    packed: str | None = None
+
+
+class Record(NamedTuple):
+    id: str
+    stamp: int
+    packed: str
 
 
 class Term(NamedTuple):
@@ -71,6 +79,29 @@ class CatalogDatabase(database.Cache):
 
     def stamps_of(self, ids: Sequence[str]) -> dict[str, int]:
         return dict(self._rows(f"SELECT id, stamp FROM files WHERE id IN ({database.placeholders(len(ids))})", *ids))
+
+    def records(self, masking_rules: int) -> dict[str, tuple[str, bool]]:
+        """Return, by id, each packed pattern and whether it has been vetted by these rules."""
+        rows = self._rows("SELECT id, packed, vetted_by FROM records")
+        return {pattern_id: (packed, vetted_by == masking_rules) for pattern_id, packed, vetted_by in rows}
+
+    def records_of(self, ids: Sequence[str]) -> list[Record]:
+        query = f"SELECT id, stamp, packed FROM records WHERE id IN ({database.placeholders(len(ids))})"
+        return [Record(*row) for row in self._rows(query, *ids)]
+
+    def not_vetted(self, masking_rules: int) -> list[str]:
+        return self._column("SELECT id FROM records WHERE vetted_by IS NOT ?", masking_rules)
+
+    def mark_vetted(self, records: Sequence[Record], masking_rules: int) -> None:
+        """The stamp tells that a record has not been replaced since it was looked at."""
+        values = [(masking_rules, record.id, record.stamp) for record in records]
+
+        def write(connection: sqlite3.Connection) -> None:
+            with connection:
+                connection.executemany("UPDATE records SET vetted_by = ? WHERE id = ? AND stamp = ?", values)
+
+        if values:
+            self._run(write)
 
     def holders(self, wanted: Sequence[Sequence[Term]]) -> list[Holder]:
         """Return the fixes that hold one term of each group."""
@@ -166,6 +197,7 @@ def _delete(connection: sqlite3.Connection, pattern_id: str) -> list[str]:
     """Return the words that have lost a use."""
     if not connection.execute("DELETE FROM files WHERE id = ?", (pattern_id,)).rowcount:
         return []
+    connection.execute("DELETE FROM records WHERE id = ?", (pattern_id,))
     words = []
     for row, text in connection.execute("SELECT rowid, words FROM fixes WHERE id = ?", (pattern_id,)).fetchall():
         words += text.split()
@@ -178,6 +210,8 @@ def _insert(connection: sqlite3.Connection, entry: Entry) -> list[str]:
     """Return the words that have gained a use."""
     if entry.stamp is not None:
         connection.execute("INSERT INTO files VALUES (?, ?)", (entry.id, entry.stamp))
+    if entry.packed:
+        connection.execute("INSERT INTO records VALUES (?, ?, 0, ?)", (entry.id, entry.stamp, entry.packed))
     words: list[str] = []
     for fix in entry.fixes:
         words += fix.words

@@ -1,21 +1,15 @@
 """Patterns and their fixes, for people."""
 
-from collections.abc import Sequence
-from itertools import groupby
-
-from rich.table import Table
 from rich.text import Text
 
 from epl_run.fish.writing import as_typed_here
 from epl_run.model import Fix, Pattern, PlacedCommand, Source, total
 from epl_run.toolchains import cautions
-from epl_run.views.advice import with_caution
 from epl_run.views.headlines import commit_subject, headline
-from epl_run.views.screen import diff, fields, say, stacked, table, text
-from epl_run.views.text import one_line, plural
+from epl_run.views.screen import diff, fields, say, text
+from epl_run.views.text import plural
 from epl_run.views.times import ago
 
-MAX_LISTED_LENGTH = 160
 _ORIGIN_LABELS: dict[Source, str] = {
     "learned": "Learned",
     "typed": "Typed",
@@ -23,42 +17,6 @@ _ORIGIN_LABELS: dict[Source, str] = {
     "project": "Shared",
     "repository": "Committed",
 }
-
-
-def show_list(patterns: Sequence[Pattern]) -> None:
-    """Show patterns that are already in the order of their categories."""
-    by_category = groupby(patterns, lambda pattern: pattern.category)
-    for position, (category, group) in enumerate(by_category):
-        if position > 0:
-            say("")
-        say(text(category, "bold"))
-        say(_list_table(list(group)), indent=2)
-
-
-def _list_table(patterns: Sequence[Pattern]) -> Table:
-    rows = table("", "", "")
-    id_column, _, seen_column = rows.columns
-    id_column.no_wrap = True
-    seen_column.no_wrap = True
-    for pattern in patterns:
-        rows.add_row(text(pattern.id, "cyan"), _error_and_fix(pattern), text(_seen_in_brief(pattern), "dim"))
-    return rows
-
-
-def _error_and_fix(pattern: Pattern) -> Text:
-    summary = "No fix: it went away by itself"
-    if fix := pattern.usual_fix:
-        summary = with_caution(one_line(fix.summary, MAX_LISTED_LENGTH), fix)
-    return stacked(text(one_line(headline(pattern), MAX_LISTED_LENGTH)), text(summary, "green"))
-
-
-def _seen_in_brief(pattern: Pattern) -> str:
-    if not pattern.seen:
-        return ""
-    times = plural(pattern.occurrence_count, "time")
-    if pattern.archived:
-        return f"{times}\narchived"
-    return f"{times}\n{ago(pattern.last_seen)}"
 
 
 def show_pattern(pattern: Pattern, *, full: bool = False) -> None:
