@@ -9,6 +9,7 @@ take turns. It exits 1 if a figure is over its limit. docs/benchmarks.md explain
 
 import argparse
 import compileall
+import json
 import os
 import shutil
 import statistics
@@ -29,6 +30,7 @@ from workbench import EPL, FAILING, Bench, cpu_ms, memory_mb
 import epl_run
 
 BARE = (sys.executable, "-c", "pass")
+PARSE_ALL = "import os, sys, tomllib\nfor file in os.scandir(sys.argv[1]): tomllib.load(open(file, 'rb'))"
 LINE = "[ 42%] Building C object src/CMakeFiles/shop.dir/orders/invoice_totals.c.o"
 
 
@@ -192,6 +194,31 @@ def reports(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[F
     bench.close()
 
 
+def large_store(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    """A search stands beside grep over the pattern files, and the others beside a script that only parses them."""
+    if scale > 1:
+        return
+    bench = Bench(folder, files=10, patterns=100_000)
+    bench.close()
+    files = str(bench.store / "patterns")
+    word = max(json.loads(bench.epl("show", "err-001", "--json"))["error_raw_example"].split()[2:], key=len)
+    for kind, text in (("a rare word", word), ("a typo", word[0] + word), ("a word of every pattern", "cannot")):
+        grep = partial(bench.timed, "grep", "-rli", text, files, status=None)
+        mine, peer = medians(5, partial(bench.timed, EPL, "search", text), grep)
+        yield Figure(f"epl search for {kind}, {bench.patterns:,} patterns", mine, 1, "s")
+        yield Figure("the same beside grep", mine / peer, None, "times grep")
+
+    commands = ("list", "list --json", "export", "export --format toml")
+    timers = [partial(bench.timed, EPL, *command.split()) for command in commands]
+    parsing, *times = medians(1, partial(bench.timed, sys.executable, "-c", PARSE_ALL, files), *timers)
+    for command, seconds in zip(commands, times, strict=True):
+        yield Figure(f"epl {command}, {bench.patterns:,} patterns", seconds, None, "s")
+        yield Figure("the same beside parsing the files", seconds / parsing, 1, "times tomllib")
+
+    (bench.store / "catalog.db").unlink()
+    yield Figure("the first search, with no catalog", bench.timed(EPL, "search", word), None, "s")
+
+
 def peer(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     if options.thefuck and scale == 1:
         bench = Bench(folder, files=1000, patterns=0)
@@ -203,7 +230,7 @@ def peer(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figu
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    in_order = (passing, failing, learning, wide, output, rounds, history, shell, reports, peer)
+    in_order = (passing, failing, learning, wide, output, rounds, history, shell, reports, large_store, peer)
     groups = {group.__name__: group for group in in_order}
     parser.add_argument("--only", action="append", choices=groups)
     parser.add_argument("--rounds", type=int, default=21)
