@@ -46,5 +46,7 @@ def _scrub(options: argparse.Namespace) -> None:
             screen.confirm("Mask them for good? A fix that adds a masked line can no longer be applied.", options.yes)
             scrubbing.scrub(store, exposure.holders)
             view.show_scrubbed(exposure)
+        else:
+            scrubbing.scrub_indexes()
     if options.json:
         as_json.show(view.scrubbed_as_document(exposure))

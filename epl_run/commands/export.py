@@ -9,7 +9,7 @@ import argparse
 
 from epl_run.exchange import backup, exporting
 from epl_run.options.flags import add_format
-from epl_run.store import whole_store
+from epl_run.store.whole_store import WholeStore
 from epl_run.views import as_json, indexing
 from epl_run.views import export as view
 
@@ -19,10 +19,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    store = whole_store.open_whole(indexing.progress)
-    outgoing = whole_store.outgoing(store, indexing.progress)
-    view.warn_of_left_out(store.problems())
+    whole = WholeStore(indexing.progress)
+    outgoing = whole.outgoing()
+    view.warn_of_left_out(whole.store.problems())
     if options.format == "toml":
-        view.write_backup(backup.dumps(store, outgoing))
+        view.write_backup(backup.dumps(whole.store, outgoing))
     else:
         view.write_state_file(exporting.as_state_file(outgoing.patterns, as_json.pattern))

@@ -13,8 +13,8 @@ from epl_run.insights.project_patterns import of_project
 from epl_run.model import CATEGORIES, Pattern
 from epl_run.options.flags import add_json
 from epl_run.project import Project
-from epl_run.store import whole_store
 from epl_run.store.opening import open_shared
+from epl_run.store.whole_store import WholeStore
 from epl_run.views import as_json, indexing
 from epl_run.views.text import output, remark
 
@@ -68,8 +68,9 @@ def _show_overview(stored: list[Pattern]) -> None:
 def _read_patterns(*, shared: bool) -> list[Pattern]:
     """Return the patterns that can be read, and name the files that cannot."""
     if not shared:
-        store = whole_store.open_whole(indexing.progress)
-        patterns = whole_store.patterns_in(store)
+        whole = WholeStore(indexing.progress)
+        store = whole.store
+        patterns = whole.patterns()
     elif shared_store := open_shared(Project.here(), None):
         store = shared_store
         patterns = store.all()

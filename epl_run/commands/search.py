@@ -25,10 +25,12 @@ from epl_run.recall.ranking import MAX_SUGGESTIONS, suggest
 from epl_run.recall.search_results import Results
 from epl_run.records import encoding
 from epl_run.store.catalog import Catalog
+from epl_run.store.catalog_database import Term
 from epl_run.store.opening import open_shared, open_store
 from epl_run.store.patterns import PatternStore
 from epl_run.toolchains.lines import words_of
 from epl_run.views import as_json, indexing, search_json, waiting
+from epl_run.views.text import output
 
 READ_BYTES = 65536
 
@@ -56,10 +58,9 @@ def execute(options: argparse.Namespace) -> int:
 
     terms = [] if options.text == ["-"] else keywords.terms_in(" ".join(options.text))
     if terms:
-        catalogs = _current_catalogs(project)
-        store = catalogs[0].store
-        matches = _matches_as_an_error(store, run, project)
-        results = search_results.with_keywords(matches, errors[0], terms, catalogs, options.limit)
+        store = PatternStore(None)
+        store.refresh_if_needed()  # its catalog finds the files that were edited in place
+        results = _search_with_words(store, terms, run, project, options.limit)
     else:
         store = open_store()
         results = search_results.of_an_error(_matches_as_an_error(store, run, project), options.limit)
@@ -71,6 +72,8 @@ def execute(options: argparse.Namespace) -> int:
         from epl_run.views import search as view
 
         view.show(errors[0], results)
+        if not results.shown and len(options.text) > keywords.MAX_KEYWORDS:
+            output(f"That was taken as an error's text. To search by words, give {keywords.MAX_KEYWORDS} at most.")
     return 0 if results.shown else 1
 
 
@@ -78,13 +81,15 @@ def _matches_as_an_error(store: PatternStore, run: Run, project: Project) -> lis
     return suggest(store, run.errors, project, run.command, project.folder_of(run.cwd), with_silent=True)
 
 
-def _current_catalogs(project: Project) -> list[Catalog]:
-    own = PatternStore(None)
-    own.refresh_if_needed()
-    catalogs = [Catalog(store) for store in (own, open_shared(project, None)) if store]
-    for catalog in catalogs:
-        catalog.update(indexing.progress)
-    return catalogs
+def _search_with_words(
+    store: PatternStore, terms: list[Term], run: Run, project: Project, limit: int | None
+) -> Results:
+    catalogs = [Catalog(store)]
+    if shared_store := open_shared(project, None):
+        catalogs.append(Catalog(shared_store))
+        catalogs[1].update(indexing.progress)
+    matches = catalogs[0].update_beside(lambda: _matches_as_an_error(store, run, project), indexing.progress)
+    return search_results.with_keywords(matches, run.errors[0], terms, catalogs, limit)
 
 
 def _with_commit_subjects(store: PatternStore, results: Results) -> Results:

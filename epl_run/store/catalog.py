@@ -7,17 +7,22 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from stat import S_ISREG
+from typing import TypeVar
 
 from epl_run.model import Fix, Pattern
 from epl_run.problems import Problem, TakenByRoot
-from epl_run.store import database, packed_patterns, searched_text
+from epl_run.store import packed_patterns, searched_text
 from epl_run.store.catalog_database import CatalogDatabase, Entry, FixWords
 from epl_run.store.patterns import PatternStore
+from epl_run.system import apart
 
 # With a new version, every file is read again. Raise its number when a file would give another entry.
 VERSION = zlib.crc32(f"1 {packed_patterns.LAYOUT}".encode())
 BATCH = 500
+MAX_CHECKED_ALONE = 5000
+T = TypeVar("T")
 
 # Takes the number of files to read, and gives a function to call with the number just done.
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
@@ -35,7 +40,37 @@ class Catalog:
 
     def update(self, progress: Progress = no_progress, seconds: float = float("inf")) -> None:
         """Read the files that have changed, for as long as `seconds` allows."""
-        outdated = self.outdated_ids()
+        self._catch_up(self.outdated_ids(), progress, seconds)
+
+    def update_beside(self, work: Callable[[], T], progress: Progress) -> T:
+        """Update, and return what `work` finds in the index. It runs while the files are checked, to save time."""
+        outdated_ids = self._start_check()
+        result = work()
+        changes_before = self.store.index.change_count
+        self._catch_up(outdated_ids(), progress, float("inf"))
+        if self.store.index.change_count == changes_before:
+            return result
+        return work()  # a file had been edited by hand
+
+    def outdated_ids(self) -> list[str]:
+        """Return the ids of the files that have been added, edited or deleted since they were read."""
+        return self._start_check()()
+
+    def _start_check(self) -> Callable[[], list[str]]:
+        """Return a function that gives the outdated ids. Many files are checked by another process meanwhile."""
+        stamps = self.database.stamps()
+
+        def changed_ids() -> list[str]:
+            return [pattern_id for pattern_id, stamp in stamps.items() if stamp != self._stamp(pattern_id)]
+
+        wait_for_changed: Callable[[], list[str]] = changed_ids
+        if len(stamps) > MAX_CHECKED_ALONE:
+            with suppress(OSError):  # there may be no room for another process
+                wait_for_changed = apart.started(changed_ids, "checked the pattern files")
+        added_ids = [pattern_id for pattern_id in self.store.ids() if pattern_id not in stamps]
+        return lambda: wait_for_changed() + added_ids
+
+    def _catch_up(self, outdated: list[str], progress: Progress, seconds: float) -> None:
         # The index first: a file that the catalog has read is not looked at again.
         self.store.refresh_files(outdated)
         deadline = time.monotonic() + seconds
@@ -46,15 +81,6 @@ class Catalog:
                 batch = outdated[start : start + BATCH]
                 self.read(batch)
                 advance(len(batch))
-
-    def outdated_ids(self) -> list[str]:
-        """Return the ids of the files that have been added, edited or deleted since they were read."""
-        unvisited = self.database.stamps()
-        outdated = []
-        for pattern_id in self.store.ids():
-            if unvisited.pop(pattern_id, None) != self._stamp(pattern_id):
-                outdated.append(pattern_id)
-        return outdated + list(unvisited)
 
     def read(self, ids: list[str]) -> None:
         """Bring these few files up to date."""
@@ -80,10 +106,12 @@ class Catalog:
         return Entry(pattern_id, stamp, fixes, packed_patterns.pack(pattern))
 
     def _stamp(self, pattern_id: str) -> int | None:
-        """Return a number that changes whenever the file does, or None if it is missing."""
+        """Return a number that changes whenever the file does, or None if there is no such file."""
         try:
             status = os.stat(self.store.path(pattern_id))
         except OSError:
+            return None
+        if not S_ISREG(status.st_mode):
             return None
         return hash((VERSION, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
@@ -98,9 +126,7 @@ def erase_outdated_text() -> None:
     store = PatternStore(None)
     store.refresh_if_needed()
     store.index.compact()
-
-    path = store.catalog_path()
-    if not os.path.lexists(path):
+    if not os.path.lexists(store.catalog_path()):
         return
     catalog = Catalog(store)
     catalog.database.rebuild = lambda: None  # an empty one has nothing to erase
@@ -108,8 +134,6 @@ def erase_outdated_text() -> None:
     outdated = catalog.outdated_ids()
     catalog.database.update([Entry(pattern_id, None) for pattern_id in outdated], lambda entry: True)
     catalog.database.compact()
-    if catalog.database.path == database.IN_MEMORY:  # the file is locked, or of a newer format
-        database.remove(path)
 
 
 def _words_of(pattern: Pattern, fix: Fix) -> FixWords:

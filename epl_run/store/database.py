@@ -94,10 +94,13 @@ class Cache:
         self.migrations = migrations
         self.rebuild = rebuild
         self.connection: sqlite3.Connection | None = None
+        self._unusable_path: str | None = None  # of the file that memory stands in for
 
     def compact(self) -> None:
-        """Write the file anew. A row that has moved between pages may leave a copy, which outlives its deletion."""
+        """Leave nothing of deleted rows in the file. One that has moved between pages may have left a copy."""
         self._run(lambda connection: connection.execute("VACUUM"))
+        if self._unusable_path:
+            remove(self._unusable_path)
 
     def _count(self, query: str) -> int:
         (count,) = self._column(query)
@@ -145,6 +148,7 @@ class Cache:
             with suppress(OSError):
                 self._discard_file()
                 return
+        self._unusable_path = self.path
         self.path = IN_MEMORY
 
     def _discard_file(self) -> None:

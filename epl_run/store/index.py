@@ -65,9 +65,11 @@ class Index(database.Cache):
 
     def __init__(self, rebuild: Callable[[], None]) -> None:
         super().__init__(places.state("index.db"), MIGRATIONS, rebuild)
+        self.change_count = 0  # of the entries that this process has written
 
     def with_fingerprint(self, normalized: str, scope: str, limit: int = USUAL_LIMIT) -> list[str]:
-        return self._latest("normalized = ? AND scope = ?", normalized, scope, limit=limit)
+        # The + keeps SQLite from going through every key with this scope, which most have in common.
+        return self._latest("normalized = ? AND +scope = ?", normalized, scope, limit=limit)
 
     def with_wording(self, loose: str) -> list[str]:
         return self._latest("loose = ?", loose)
@@ -87,9 +89,11 @@ class Index(database.Cache):
     def fixed_with_all_words(self, words: Sequence[str], limit: int) -> list[str]:
         # Spaces stand for the edges of a word, and for the quotes around a name.
         holds_word = "instr(' ' || keywords || ' ' || lower(replace(normalized, '''', ' ')) || ' ', ?)"
-        conditions = [holds_word] * len(words) + ["has_fixes"]
+        # This rules out most keys at less cost. A wildcard in the word only lets more through.
+        may_hold_word = "(keywords LIKE ?1 OR normalized LIKE ?1)"
+        conditions = [may_hold_word, *[holds_word] * len(words), "has_fixes"]
         whole_words = [f" {word} " for word in words]
-        return self._latest(" AND ".join(conditions), *whole_words, limit=limit)
+        return self._latest(" AND ".join(conditions), f"%{max(words, key=len)}%", *whole_words, limit=limit)
 
     def fixed_with_most_words(self, words: Sequence[str], limit: int) -> list[str]:
         """Return the ids of the patterns that hold two or more of the words, those with the most first."""
@@ -162,6 +166,7 @@ class Index(database.Cache):
                 connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
 
         self._run(write)
+        self.change_count += len(entries)
 
     def _latest(self, where: str, *values: object, limit: int = USUAL_LIMIT) -> list[str]:
         """Return the ids of the patterns with such a key, the last seen first."""

@@ -166,6 +166,8 @@ class PatternStore:
 
     def refresh_files(self, ids: Sequence[str]) -> None:
         """Do as `refresh` does, for a caller that knows that no other file has been edited."""
+        for pattern_id in ids:
+            self._loaded.pop(pattern_id, None)
         if len(ids) > INDEX_BATCH:
             self.refresh()
             return

@@ -4,7 +4,7 @@ The copies of source in open cycles and in the undo log are left out: they have 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -52,9 +52,6 @@ class _File(NamedTuple):
 
 
 def holders(store: PatternStore) -> list[Holder]:
-    # No holder would name a secret that has been taken out of its file by hand, and is left only in an index.
-    with suppress(OSError):
-        catalog.erase_outdated_text()
     known = remasking.secrets_of(store.all())
     found = []
     for pattern_id in store.ids():
@@ -72,12 +69,17 @@ def scrub(store: PatternStore, found: list[Holder]) -> None:
     for holder in found:
         holder.scrub()
     # These are made from what has just been scrubbed, or cannot be searched.
-    shared.drop_indexes()
     last_passes.forget_all()
     files.remove(guardrail_state.cache_path())
     for name in ("index.db", "history.db"):
         files.remove(places.state(name + database.SET_ASIDE))
     store.refresh()
+    scrub_indexes()
+
+
+def scrub_indexes() -> None:
+    """No holder names a secret that has been taken out of its file by hand, and is left only in an index."""
+    shared.drop_indexes()
     catalog.erase_outdated_text()
 
 

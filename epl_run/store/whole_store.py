@@ -41,36 +41,51 @@ class _Stored(NamedTuple):
         return any(map(self.packed.__contains__, signs_of_secrets))
 
 
-def open_whole(progress: Progress) -> PatternStore:
-    """Return the user's store, with its index current, and its catalog too if it is large."""
-    store = PatternStore(None)
-    store.refresh_if_needed()
-    if catalog.is_worth_preparing(store):
-        Catalog(store).update(progress)
-    return store
+class WholeStore:
+    """Opening it brings the index up to date, and the catalog too if the store is large."""
 
+    def __init__(self, progress: Progress = catalog.no_progress) -> None:
+        self.progress = progress
+        self.store = PatternStore(None)
+        self.store.refresh_if_needed()
+        self.catalog: Catalog | None = None
+        if catalog.is_worth_preparing(self.store):
+            self.catalog = Catalog(self.store)
+            self.catalog.update(progress)
 
-def patterns_in(store: PatternStore) -> list[Pattern]:
-    """Return what `store.all()` would, for a store from `open_whole`."""
-    return [stored.pattern for stored in _read(store)]
+    def patterns(self) -> list[Pattern]:
+        """Return what `PatternStore.all` would."""
+        return [stored.pattern for stored in self._read()]
 
+    def outgoing(self) -> Outgoing:
+        """A vetted pattern is masked only if it holds a secret of the environment, or one that another gives away."""
+        if self.catalog:
+            _vet(self.catalog, self.progress, deadline=float("inf"))
+        all_stored = self._read()
 
-def outgoing(store: PatternStore, progress: Progress) -> Outgoing:
-    """A vetted pattern is masked only if it holds a secret of the environment, or one that another gives away."""
-    if catalog.is_worth_preparing(store):
-        _vet(Catalog(store), progress, deadline=float("inf"))
-    all_stored = _read(store)
+        of_environment = _signs_of(_secrets_of_environment())
+        secrets = remasking.secrets_of(each.pattern for each in all_stored if each.may_need_masking(of_environment))
+        of_all = of_environment + _signs_of(secrets)
+        patterns = []
+        for stored in all_stored:
+            if stored.may_need_masking(of_all):
+                patterns.append(remasking.pattern(stored.pattern, secrets))
+            else:
+                patterns.append(stored.pattern)
+        return Outgoing(patterns, secrets, {stored.pattern.id for stored in all_stored if stored.is_vetted})
 
-    of_environment = _signs_of(_secrets_of_environment())
-    secrets = remasking.secrets_of(each.pattern for each in all_stored if each.may_need_masking(of_environment))
-    of_all = of_environment + _signs_of(secrets)
-    patterns = []
-    for stored in all_stored:
-        if stored.may_need_masking(of_all):
-            patterns.append(remasking.pattern(stored.pattern, secrets))
-        else:
-            patterns.append(stored.pattern)
-    return Outgoing(patterns, secrets, {stored.pattern.id for stored in all_stored if stored.is_vetted})
+    def _read(self) -> list[_Stored]:
+        records = self.catalog.database.records(_masking_rules()) if self.catalog else {}
+        for copy_id in self.store.index.copies():  # its uids are not those in its file
+            records.pop(copy_id, None)
+        all_stored = []
+        for pattern_id in self.store.ids():
+            packed, is_vetted = records.get(pattern_id, (None, False))
+            if packed and (pattern := packed_patterns.unpack(packed)):
+                all_stored.append(_Stored(pattern, packed, is_vetted))
+            elif pattern := self.store.get(pattern_id):
+                all_stored.append(_Stored(pattern))
+        return all_stored
 
 
 def prepare(store: PatternStore, progress: Progress = catalog.no_progress, seconds: float = float("inf")) -> None:
@@ -81,22 +96,6 @@ def prepare(store: PatternStore, progress: Progress = catalog.no_progress, secon
     own_catalog = Catalog(store)
     own_catalog.update(progress, seconds)
     _vet(own_catalog, progress, deadline)
-
-
-def _read(store: PatternStore) -> list[_Stored]:
-    if not catalog.is_worth_preparing(store):
-        return [_Stored(pattern) for pattern in store.all()]
-    records = Catalog(store).database.records(_masking_rules())
-    for copy_id in store.index.copies():  # its uids are not those in its file
-        records.pop(copy_id, None)
-    all_stored = []
-    for pattern_id in store.ids():
-        packed, is_vetted = records.get(pattern_id, (None, False))
-        if packed and (pattern := packed_patterns.unpack(packed)):
-            all_stored.append(_Stored(pattern, packed, is_vetted))
-        elif pattern := store.get(pattern_id):
-            all_stored.append(_Stored(pattern))
-    return all_stored
 
 
 def _vet(own_catalog: Catalog, progress: Progress, deadline: float) -> None:

@@ -39,6 +39,25 @@ def test_changes_by_hand_count_at_once(count, shelf):
     assert shelf.ask("handle")["total"] == shelf.ask("gasket")["total"] == 0
 
 
+def test_another_process_finds_the_same_changes(shelf, monkeypatch):
+    fill(shelf, 3)
+    shelf.found("valve")
+    shelf.put(1, Fix("Kick it"))
+    shelf.put(4)
+    (shelf.folder / "err-002.toml").unlink()
+    monkeypatch.setattr(catalog, "MAX_CHECKED_ALONE", 0)
+    assert catalog.Catalog(PatternStore(None)).outdated_ids() == ["err-001", "err-002", "err-004"]
+
+
+def test_a_shared_file_that_is_deleted_leaves_its_catalog(shelf):
+    path = shelf.put(1, Fix("Feed the wombat"))
+    shelf.project.write({".epl/patterns/zoo.toml": path.read_text()})
+    path.unlink()
+    assert shelf.found("wombat") == ["shared-zoo.1"]
+    shelf.project.write({".epl/patterns/zoo.toml": None})
+    assert shelf.ask("wombat")["total"] == 0
+
+
 def test_no_word_of_what_is_forgotten_is_left(shelf):
     fill(shelf, LARGE)
     shelf.put(7, Fix("Feed the Wombat", diff="+quokka.call()\n"), error="error: the platypus is late")

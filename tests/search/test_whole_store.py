@@ -16,7 +16,7 @@ from epl_run.store import catalog, packed_patterns, whole_store
 from epl_run.store.opening import open_store
 from epl_run.store.patterns import PatternStore
 from epl_run.views import pattern_table, screen
-from support import fake_secret
+from support import EPL, WITHOUT_PRIVILEGE, fake_secret
 
 ERROR = Error("error: no lamp", stack=(Place("a.py", 3),))
 
@@ -29,11 +29,11 @@ def large(shelf, monkeypatch):
 
 
 def from_catalog():
-    return whole_store.patterns_in(whole_store.open_whole(catalog.no_progress))
+    return whole_store.WholeStore().patterns()
 
 
 def exported():
-    return whole_store.outgoing(whole_store.open_whole(catalog.no_progress), catalog.no_progress)
+    return whole_store.WholeStore().outgoing()
 
 
 def test_the_catalog_gives_what_the_files_give_and_reads_none_twice(large, monkeypatch):
@@ -90,6 +90,10 @@ def test_the_commands_follow_edits_by_hand_in_a_large_store(shelf):
     listed = shelf.project.epl("list")
     assert ("Kick it" in listed.stdout, "v1x" in listed.stdout, "err-001.toml" in listed.stderr) == (True, False, True)
     assert "# Ask the plumber" in shelf.project.epl("export", "--format", "toml").stdout
+
+    shelf.put(2, Fix("Shake it"))
+    shelf.project.sh('chmod a-w "$EPL_HOME/catalog.db"')
+    assert "Shake it" in shelf.project.call([*WITHOUT_PRIVILEGE, EPL, "list"]).stdout
 
 
 SENTENCES = st.lists(st.text("ab-é数", min_size=1, max_size=8) | st.text("xy", min_size=1, max_size=60), min_size=1)

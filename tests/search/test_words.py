@@ -78,6 +78,7 @@ def test_all_words_must_be_in_one_fix_and_that_fix_is_shown(shelf):
     shelf.put(1, oil, sand, error="error: the door is stuck")
     assert shelf.found("door") == shelf.found("hinge", "stuck") == ["err-001.1"]
     assert shelf.found("hinge", "frame") == []
+    assert "give 4 at most" in shelf.text("oil", "that", "old", "hinge", "again")
     assert shelf.found("stuck") == ["err-001.2"]
     assert "1 more fix of this error: epl show err-001" in shelf.text("stuck")
 
