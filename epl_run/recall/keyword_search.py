@@ -47,6 +47,11 @@ class KeywordSearch:
     def has_typo(self) -> bool:
         return any(keyword.is_mistyped for keyword in self.keywords)
 
+    def has_found(self, pattern: Pattern, fix: Fix) -> bool:
+        if pattern.id not in self.pattern_ids:
+            return False
+        return any((pattern_id, number) == (pattern.id, fix.number) for _, _, pattern_id, number, _ in self._holders)
+
     def hits(self, pattern_ids: Sequence[str]) -> Iterator[Hit]:
         by_pattern: dict[str, list[Holder]] = {pattern_id: [] for pattern_id in pattern_ids}
         for holder in self._holders:

@@ -31,10 +31,12 @@ def terms_in(text: str) -> list[Term]:
 
 
 def term_for(keyword: str) -> Term:
-    """A long keyword may be inside a word, and so may one of a script without spaces. A short one must be whole."""
+    """A short keyword must be a whole word or part, unless no part could be told by it."""
     words = tuple(WORD.findall(keyword))
     is_long = len(keyword) >= MIN_LENGTH_INSIDE_A_WORD
-    return Term(keyword, words, may_be_inside=is_long or not keyword.isascii())
+    may_lack_spaces = not keyword.isascii()  # as Chinese does
+    mixes_letters_and_digits = keyword.isalnum() and len(PART.findall(keyword)) > 1  # as s3 in aws_s3_bucket
+    return Term(keyword, words, may_be_inside=is_long or may_lack_spaces or mixes_letters_and_digits)
 
 
 def spans_of(term: Term, text: str) -> list[Span]:

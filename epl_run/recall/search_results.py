@@ -45,7 +45,7 @@ def with_keywords(
     """`matches` are those for the text as an error. The loose ones rank below exact words, and above a typo."""
     search = KeywordSearch(terms, catalogs, tries_harder=not any(map(_is_sure, matches)))
     before, after = _around_the_hits(matches, search)
-    matched_ids = {match.pattern.id for match in before}
+    matched_ids = {match.pattern.id for match in before if search.has_found(match.pattern, match.fix)}
     other_ids = (pattern_id for pattern_id in search.pattern_ids if pattern_id not in matched_ids)
 
     results = [_of_match(match, search.keywords) for match in before]
@@ -53,7 +53,7 @@ def with_keywords(
         results.append(_of_hit(hit, error, search, matches))
     results += map(Result, after)
 
-    hit_count = len(search.pattern_ids) - len(matched_ids & search.pattern_ids.keys())
+    hit_count = len(search.pattern_ids) - len(matched_ids)
     shown = results[:limit]
     return Results(shown, len(before) + hit_count + len(after), _words_taken(search.keywords, shown))
 

@@ -5,7 +5,11 @@ from itertools import pairwise
 
 import pytest
 
-from epl_run.model import Error, Fix
+from epl_run.model import Error, Fix, Suggestion
+from epl_run.recall.keywords import terms_in
+from epl_run.recall.search_results import with_keywords
+from epl_run.store.catalog import Catalog
+from epl_run.store.opening import open_store
 from support import EPL, fake_secret
 
 DIFF = """diff --git a/ui/Sidebar.tsx b/ui/Sidebar.tsx
@@ -81,6 +85,25 @@ def test_all_words_must_be_in_one_fix_and_that_fix_is_shown(shelf):
     assert "give 4 at most" in shelf.text("oil", "that", "old", "hinge", "again")
     assert shelf.found("stuck") == ["err-001.2"]
     assert "1 more fix of this error: epl show err-001" in shelf.text("stuck")
+
+
+def test_a_match_as_an_error_does_not_hide_the_fix_that_holds_the_words(shelf):
+    shelf.put(1, Fix("Order a gasket"), Fix("Oil it"))
+    catalog = Catalog(open_store())
+    catalog.update()
+    pattern = catalog.store.get("err-001")
+
+    def listed_after(fix, confidence, word):
+        match = Suggestion(pattern, fix, Error(word), confidence, "as an error")
+        results = with_keywords([match], Error(word), terms_in(word), [catalog], limit=None)
+        assert results.total == len(results.shown)
+        return [result.suggestion.fix_id for result in results.shown]
+
+    holder, other = pattern.fixes
+    assert listed_after(other, "medium", "gasket") == ["err-001.2", "err-001.1"]
+    assert listed_after(holder, "medium", "gasket") == listed_after(other, "low", "gasket") == ["err-001.1"]
+    assert listed_after(other, "medium", "gaskte") == ["err-001.2", "err-001.1"]
+    assert listed_after(other, "high", "gaskte") == ["err-001.2"]
 
 
 def test_whole_words_in_the_error_come_first_and_then_the_latest(shelf):
@@ -166,6 +189,11 @@ def test_punctuation_counts_within_a_word_and_not_around_it(shelf):
     shelf.put(2, Fix("Compile main.c", diff="+a => b\n"))
     assert shelf.found("C++") == shelf.found("'CAFÉ',") == shelf.found("连接") == ["err-001.1"]
     assert shelf.found("=>") == shelf.found("`main.c`") == ["err-002.1"]
+
+
+def test_a_short_part_with_a_digit_is_found(shelf):
+    shelf.put(1, Fix("Rename aws_s3_bucket"))
+    assert shelf.found("s3") == ["err-001.1"]
 
 
 def marked_in(output):
