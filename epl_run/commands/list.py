@@ -2,17 +2,20 @@
 
 examples:
   epl list --category type
+  epl list --project
   epl list --all --json
 """
 
 import argparse
 
 from epl_run.insights.pattern_list import listed
+from epl_run.insights.project_patterns import of_project
 from epl_run.model import CATEGORIES, Pattern
 from epl_run.options.flags import add_json
 from epl_run.project import Project
-from epl_run.store.opening import open_shared, open_store
-from epl_run.views import as_json
+from epl_run.store.opening import open_shared
+from epl_run.store.whole_store import WholeStore
+from epl_run.views import as_json, indexing
 from epl_run.views.text import output, remark
 
 HOW_TO_BEGIN = """No patterns yet. To begin, run a build or test command through epl:
@@ -25,6 +28,9 @@ when the error returns. `epl demo` plays one such cycle."""
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--category", type=str.lower, choices=CATEGORIES, metavar="C", help=", ".join(CATEGORIES))
+    parser.add_argument(
+        "--project", nargs="?", const=".", metavar="P", help="a project's folder or name; by default this one"
+    )
     parser.add_argument("--all", action="store_true", help="include archived patterns, and errors that have no fix")
     parser.add_argument("--shared", action="store_true", help="list this project's shared patterns instead")
     add_json(parser)
@@ -32,15 +38,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     stored = _read_patterns(shared=options.shared)
-    patterns = listed(stored, options.category, include_all=options.all)
+    candidates = of_project(stored, options.project) if options.project else stored
+    patterns = listed(candidates, options.category, include_all=options.all)
     if options.json:
         as_json.show([as_json.pattern(pattern) for pattern in patterns])
     elif patterns:
-        from epl_run.views.patterns import show_list
+        from epl_run.views.pattern_table import show_list
 
         show_list(patterns)
     elif options.shared:
         output("This project shares no such patterns; `epl share ID` publishes one.")
+    elif stored and not candidates:
+        output("No pattern is from that project; `epl list` shows those of all projects.")
     elif stored:
         output("No patterns to list; `epl list --all` shows every one.")
     else:
@@ -58,10 +67,15 @@ def _show_overview(stored: list[Pattern]) -> None:
 
 def _read_patterns(*, shared: bool) -> list[Pattern]:
     """Return the patterns that can be read, and name the files that cannot."""
-    store = open_shared(Project.here(), None) if shared else open_store()
-    if store is None:
+    if not shared:
+        whole = WholeStore(indexing.progress)
+        store = whole.store
+        patterns = whole.patterns()
+    elif shared_store := open_shared(Project.here(), None):
+        store = shared_store
+        patterns = store.all()
+    else:
         return []
-    patterns = store.all()
     for problem in store.problems():
         remark(f"skipped {problem}")
     return patterns

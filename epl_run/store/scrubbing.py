@@ -13,6 +13,7 @@ from epl_run.model import Pattern
 from epl_run.project import Project
 from epl_run.records import encoding
 from epl_run.store import (
+    catalog,
     cycles,
     database,
     guardrail_file,
@@ -68,12 +69,18 @@ def scrub(store: PatternStore, found: list[Holder]) -> None:
     for holder in found:
         holder.scrub()
     # These are made from what has just been scrubbed, or cannot be searched.
-    shared.drop_indexes()
     last_passes.forget_all()
     files.remove(guardrail_state.cache_path())
     for name in ("index.db", "history.db"):
         files.remove(places.state(name + database.SET_ASIDE))
     store.refresh()
+    scrub_indexes()
+
+
+def scrub_indexes() -> None:
+    """No holder names a secret that has been taken out of its file by hand, and is left only in an index."""
+    shared.drop_indexes()
+    catalog.erase_outdated_text()
 
 
 def holds_a_secret(toml_path: str) -> bool:
