@@ -42,12 +42,13 @@ def execute(options: argparse.Namespace) -> None:
     patterns = listed(candidates, options.category, include_all=options.all)
     if options.json:
         as_json.show([as_json.pattern(pattern) for pattern in patterns])
-    elif patterns:
-        from epl_run.views.pattern_table import show_list
+        return
 
-        show_list(patterns)
+    from_the_team = listed(_shared_by_others(stored, options), options.category, include_all=options.all)
+    if patterns or from_the_team:
+        _show_lists(patterns, from_the_team)
     elif options.shared:
-        output("This project shares no such patterns; `epl share ID` publishes one.")
+        output("This project shares no such patterns; `epl share` proposes some.")
     elif stored and not candidates:
         output("No pattern is from that project; `epl list` shows those of all projects.")
     elif stored:
@@ -56,6 +57,32 @@ def execute(options: argparse.Namespace) -> None:
         output(HOW_TO_BEGIN)
     if options.with_overview:
         _show_overview(stored)
+
+
+def _shared_by_others(stored: list[Pattern], options: argparse.Namespace) -> list[Pattern]:
+    """Return this project's shared patterns, without those whose fixes the person has themselves."""
+    if options.shared or options.project not in (None, "."):
+        return []
+    shared = _read_patterns(shared=True)
+    own_uids = {fix.uid for pattern in stored for fix in pattern.fixes} if shared else set()
+    return [pattern for pattern in shared if any(fix.uid not in own_uids for fix in pattern.fixes)]
+
+
+def _show_lists(own: list[Pattern], from_the_team: list[Pattern]) -> None:
+    from epl_run.views.pattern_table import show_list
+
+    show_list(own)
+    if not from_the_team:
+        return
+    from epl_run.onboarding.steps import setup_steps
+
+    if own:
+        output("")
+    output("Shared in this project:\n")
+    show_list(from_the_team)
+    steps = setup_steps(from_the_team, Project.here())
+    if steps and not all(step.is_done for step in steps):
+        output("\n`epl preflight` lists the set-up steps, and ticks those that are done.")
 
 
 def _show_overview(stored: list[Pattern]) -> None:

@@ -13,6 +13,7 @@ from epl_run.records import encoding, toml_text
 from epl_run.records.plain import from_plain, to_plain
 from epl_run.signatures.signature import signature
 from epl_run.store import pattern_file, remasking, shared
+from epl_run.store.opening import open_shared
 from epl_run.store.project_ids import Clones
 from epl_run.system import files, places
 from epl_run.toolchains.danger import harms_of
@@ -38,6 +39,26 @@ def is_too_destructive(fix: Fix) -> bool:
         if losses.is_costly(project, command, harms):
             return True
     return False
+
+
+def not_yet_shared(patterns: Sequence[Pattern], project: Project) -> list[tuple[Pattern, Fix]]:
+    """Return the fixes that were learned in this project or a clone of it, and that it has no file for."""
+    store = open_shared(project, None)
+    shared_fixes = [fix for pattern in (store.all() if store else []) for fix in pattern.fixes]
+    shared_uids = {fix.uid for fix in shared_fixes}
+    clones = Clones(project)
+    found = []
+    for pattern in patterns:
+        for fix in pattern.fixes:
+            is_from_here = fix.project_path == project.root or clones.learned(fix)
+            # A newcomer who follows a shared step learns it too.
+            if is_from_here and fix.uid not in shared_uids and not _does_the_same_as_any(fix, shared_fixes):
+                found.append((pattern, fix))
+    return found
+
+
+def _does_the_same_as_any(fix: Fix, others: list[Fix]) -> bool:
+    return any((fix.summary, fix.commands) == (other.summary, other.commands) for other in others)
 
 
 def possible_paths(pattern: Pattern) -> list[str]:

@@ -148,10 +148,12 @@ _LOOKS: dict[str, Callable[[Step, Project], bool | None]] = {
 def _is_there(missing: Missing, fix: Fix, error: Error, project: Project) -> bool | None:
     """Return whether what the error lacked is here now."""
     folder = os.path.dirname(error.file) if error.file else fix.folder
-    if not missing.name.isprintable() or not project.relative(project.path(f"{folder}/file")):
+    if not missing.name.isprintable() or not project.relative(project.path(whereabouts.joined(folder, "file"))):
         return None
     if missing.kind == "python":
-        return Finder(Workspace(project), error.file or f"{folder}/file").find(missing.name) is not None
+        return (
+            Finder(Workspace(project), error.file or whereabouts.joined(folder, "file")).find(missing.name) is not None
+        )
     if missing.kind == "node":
         return whereabouts.nearest(project, folder, [f"node_modules/{missing.package}"]) is not None
     if missing.kind == "program":
