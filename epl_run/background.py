@@ -37,6 +37,7 @@ def _keep_passes(root: str) -> None:
 
 
 def _monitor(root: str) -> None:
+    os.nice(10)
     from epl_run.changes.monitor import Monitor
 
     Monitor(Project(root)).run(_start_housekeeping)
@@ -50,6 +51,7 @@ def _start_housekeeping() -> None:
 
 
 def _do_housekeeping() -> None:
+    os.nice(10)
     from epl_run import config
     from epl_run.causes import keeping
     from epl_run.store import cycles, history, pruning, whole_store
@@ -61,7 +63,6 @@ def _do_housekeeping() -> None:
     pruning.archive(store, stale_ids)
     history.catch_up()
     keeping.tidy_up()
-    os.nice(10)
     whole_store.prepare(store, seconds=CATALOG_SECONDS)
 
 

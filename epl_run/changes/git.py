@@ -6,22 +6,14 @@ from typing import NamedTuple
 
 from epl_run.changes import index
 from epl_run.changes.ignore import folders_above
+from epl_run.changes.status_ahead import STATUS_OPTIONS
 from epl_run.project import Project
+from epl_run.system import ahead
 from epl_run.system.git_command import ask, limited_to
 
 # A .gitignore can hold a pattern that stalls git too, and there is another way to find what is ignored.
 IGNORED_TIMEOUT = 2
 
-_STATUS_OPTIONS = (
-    "--porcelain=v2",
-    "--branch",
-    "-z",
-    "-uall",
-    "--no-renames",
-    "--no-ahead-behind",
-    "--ignored=matching",
-    "--ignore-submodules=all",
-)
 _ONLY_IGNORED = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
 # The kinds of record in git's status, and how many fields lie between the kind and the path.
 _CHANGED, _UNMERGED, _UNTRACKED, _IGNORED = "1", "u", "?", "!"
@@ -53,7 +45,7 @@ def _records(output: bytes | None) -> list[str]:
 
 def status(root: str) -> Status | None:
     """Return None if git is missing, or does not take the folder for a repository."""
-    output = ask(root, "status", *_STATUS_OPTIONS)
+    output = ahead.answer_to(root, "status", *STATUS_OPTIONS)
     if output is None:
         return None
     head = None

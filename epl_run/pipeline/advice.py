@@ -7,7 +7,6 @@ from epl_run.learning import feedback
 from epl_run.model import Error, Run, Suggestion, Told, total
 from epl_run.pipeline.news import Advice
 from epl_run.project import Project
-from epl_run.recall import precedents
 from epl_run.recall.ranking import suggest
 from epl_run.recall.sameness import edit_keys
 from epl_run.recall.undone import undone_in
@@ -43,6 +42,8 @@ def advice_for(store: PatternStore, project: Project, run: Run, cycle: Cycle | N
 def _from_history(project: Project, run: Run, cycle: Cycle | None) -> list[Suggestion]:
     if _was_searched_in_vain(project, run, cycle):
         return []
+    from epl_run.recall import precedents  # not at the top, as a stored fix makes it needless
+
     found = precedents.search(Checker(project, project.folder_of(run.cwd)), run.errors[0], precedents.IN_A_RUN)
     return [found] if found else []
 

@@ -28,11 +28,11 @@ def start_housekeeping() -> None:
 
 
 def start_keeping_passes(project: Project) -> None:
-    launch.spawn_aside([*_BACKGROUND, KEEP_PASSES, project.root], _environment())
+    _start([KEEP_PASSES, project.root], [])
 
 
 def _start(arguments: list[str], locks: list[int]) -> None:
-    launch.detach([*_BACKGROUND, *arguments], _environment(), locks)
+    launch.spawn_aside([*_BACKGROUND, *arguments], _environment(), tuple(locks))
 
 
 def _environment() -> dict[str, str]:

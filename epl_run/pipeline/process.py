@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import signal
+from contextlib import AbstractContextManager, nullcontext
 
 from epl_run.kb import gate
 from epl_run.kb.last_look import LastLook
@@ -60,10 +61,11 @@ def _process(observation: Observation) -> Report:
     elif observation.status == 0:
         report = _after_pass(subject, observation)
     else:
-        from epl_run.pipeline import failed
+        with _git_asked_ahead(subject, observation):
+            from epl_run.pipeline import failed
 
-        reading = failed.read_output(subject, observation)
-        report = failed.after_failure(subject, observation, reading)
+            reading = failed.read_output(subject, observation)
+            report = failed.after_failure(subject, observation, reading)
     return _with_bookkeeping(subject, observation, report, reading)
 
 
@@ -123,9 +125,19 @@ def _after_pass(subject: Subject, observation: Observation) -> Report:
     programs = subject.invocation.programs_reached
     if not any(cycle_names.may_be_of(name, programs) for name in files.names_in(cycles_folder)):
         return Report()
-    from epl_run.pipeline import passed
+    with _git_asked_ahead(subject, observation):
+        from epl_run.pipeline import passed
 
-    return passed.after_pass(subject, observation)
+        return passed.after_pass(subject, observation)
+
+
+def _git_asked_ahead(subject: Subject, observation: Observation) -> AbstractContextManager[None]:
+    """A round brings its own look at the files."""
+    if observation.round:
+        return nullcontext()
+    from epl_run.changes import status_ahead
+
+    return status_ahead.started(subject.project)
 
 
 def _as_typed(subject: Subject, observation: Observation) -> str:

@@ -7,8 +7,6 @@ from epl_run.model import Suggestion, Voice
 from epl_run.recall.likeness import ALIKE, code_likeness, is_same_place
 from epl_run.records import diffs
 from epl_run.repair import adapting, counterpart_files, whereabouts
-from epl_run.repair.importing.carrying import is_import_block
-from epl_run.repair.objections import rivals
 from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined, Misplaced, Unlike, Unproven, Workspace
 from epl_run.signatures.breadth import is_assertion, is_generic
@@ -85,6 +83,8 @@ def _plan_beside_commands(situation: Situation, *, was_named: bool) -> None:
 
 def _edits_imports(situation: Situation) -> bool:
     """No installer does that, even in a file of settings."""
+    from epl_run.repair.importing.carrying import is_import_block
+
     return any(is_import_block(file, block) for file in diffs.parse(situation.fix.diff) for block in file.blocks)
 
 
@@ -129,6 +129,8 @@ def _voice_without_a_plan(suggestion: Suggestion, situation: Situation, refusal:
 
 
 def _speaks_against(refusal: Declined, situation: Situation) -> bool:
+    from epl_run.repair.objections import rivals  # a fix that holds does without it
+
     error = situation.error
     if isinstance(refusal, Contradicted) or rivals.slip_in(situation):
         return True

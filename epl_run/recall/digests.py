@@ -1,6 +1,6 @@
 """Digests by which a patch is known again, so that its text need not be kept."""
 
-import hashlib
+import zlib
 
 from epl_run.model import Suggestion
 from epl_run.project import Project
@@ -31,4 +31,5 @@ def of_file(project: Project, path: str) -> str:
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    """It only has to show an edit, and hashlib takes a third as long to import as Python to start."""
+    return f"{len(data):x}-{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

@@ -3,15 +3,13 @@
 import os
 import re
 
-from rapidfuzz.distance import Indel
-
 from epl_run.model import Error, Fix, Pattern, total
 from epl_run.recall.likeness import is_same_place
 from epl_run.recall.surroundings import Surroundings
 from epl_run.records import diffs
 from epl_run.signatures.signature import signature
 from epl_run.syntax import languages
-from epl_run.syntax.similarity import similarity
+from epl_run.syntax.similarity import share_in_common, similarity
 from epl_run.syntax.tokens import tokens
 
 # The points that each sign of a good fit is worth.
@@ -78,8 +76,8 @@ def _message_points(error: Error, learned: Error) -> float:
 
 def _name_likeness(one: str, other: str) -> float:
     """`./db` is more like `./cart` than like `dayjs`, and `A | None` more like `B | None` than like `str`."""
-    by_shape = Indel.normalized_similarity(_name_shape(one), _name_shape(other))
-    by_spelling = Indel.normalized_similarity(one, other)
+    by_shape = share_in_common(_name_shape(one), _name_shape(other))
+    by_spelling = share_in_common(one, other)
     return SHAPE_SHARE * by_shape + SPELLING_SHARE * by_spelling
 
 

@@ -2,12 +2,11 @@
 
 import re
 
-from rapidfuzz.distance import Indel
-
 from epl_run.model import Error
 from epl_run.signatures.breadth import is_assertion
 from epl_run.signatures.vocabulary import word_set
 from epl_run.syntax.regex_table import Entry, RegexTable
+from epl_run.syntax.similarity import share_in_common
 from epl_run.syntax.tokens import tokens
 
 # Code at least this alike is worth a closer look.
@@ -73,8 +72,8 @@ def code_likeness(learned: Error, error: Error) -> float:
     theirs, mine = _renamed_alike(learned.source, error.source)
     if not theirs or not mine:
         return 0
-    of_line = Indel.normalized_similarity(theirs, mine)
-    of_context = Indel.normalized_similarity(*_renamed_alike(learned.context, error.context))
+    of_line = share_in_common(theirs, mine)
+    of_context = share_in_common(*_renamed_alike(learned.context, error.context))
     likeness = of_line * LINE_SHARE + of_context * (1 - LINE_SHARE)
     substance = min(_points_in_common(theirs, mine) / ENOUGH_POINTS, 1)
     return likeness * substance

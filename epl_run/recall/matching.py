@@ -7,8 +7,6 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from epl_run.model import Confidence, Error, Kinship, Pattern
 from epl_run.recall.likeness import ALIKE, code_likeness
 from epl_run.repair.importing.wording import missing_name
@@ -51,12 +49,22 @@ class Match(NamedTuple):
     kinship: Kinship = "similar"
 
 
+def in_the_same_words(store: PatternStore, error: Error, command: Sequence[str]) -> list[Pattern]:
+    """Return the candidates that take no search, however large the store is."""
+    return store.get_each(list(dict.fromkeys(_ids_in_the_same_words(store, error, command))))
+
+
+def _ids_in_the_same_words(store: PatternStore, error: Error, command: Sequence[str]) -> list[str]:
+    wording = signature(error.message)
+    ids = store.index.with_fingerprint(wording.normalized, scope_of(error, command) or "")
+    return ids + store.index.fixed_with_wording(wording.loose)
+
+
 def candidates(store: PatternStore, error: Error, command: Sequence[str]) -> list[Pattern]:
     """Return the patterns that the index finds for an error, which are worth a closer look."""
     wording = signature(error.message)
     index = store.index
-    ids = index.with_fingerprint(wording.normalized, scope_of(error, command) or "")
-    ids += index.fixed_with_wording(wording.loose)
+    ids = _ids_in_the_same_words(store, error, command)
     if error.test:
         ids += index.fixed_with_scope(error.test)
     if error.code and is_telling(error.code):
@@ -71,6 +79,8 @@ def candidates(store: PatternStore, error: Error, command: Sequence[str]) -> lis
 
 
 def _ids_with_near_wording(store: PatternStore, wording: Signature) -> list[str]:
+    from rapidfuzz import fuzz, process  # an error that has come back word for word does without it
+
     nearest = process.extract(
         keywords(wording.loose),
         store.index.all_keywords(),

@@ -1,13 +1,12 @@
 """From a run's errors to its suggestions, the best first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import get_args
 
 from epl_run.diagnostics.not_started import is_failure_to_start
 from epl_run.model import Confidence, Error, Fix, Pattern, Suggestion
 from epl_run.project import Project
 from epl_run.recall import commits, matching, other_programs, voices
-from epl_run.recall.fit import fit
 from epl_run.recall.sameness import is_rejected
 from epl_run.recall.surroundings import Surroundings
 from epl_run.signatures.signature import signature
@@ -42,7 +41,8 @@ def suggest(
     here = Surroundings(project)
     checker = voices.Checker(project, folder)
     first_error, *later_errors = _distinct(errors)[:MAX_ERRORS_LOOKED_UP]
-    rankings = [checker.check_in_turn(_ranking(stores, first_error, here, command))]
+    settled = None if with_silent else _settled_by_the_same_words(stores, first_error, here, command, checker)
+    rankings = [settled or checker.check_in_turn(_ranking(stores, first_error, here, command))]
     for error in later_errors:
         if not follows_from(error, first_error):
             rankings.append(checker.check_in_turn(only_sure(_ranking(stores, error, here, command))))
@@ -55,6 +55,17 @@ def suggest(
     if told and told[0].shown == "fix" and not told[0].is_tools_own:
         told[0] = commits.in_suggestion(store, told[0])
     return told
+
+
+def _settled_by_the_same_words(
+    stores: list[PatternStore], error: Error, here: Surroundings, command: Sequence[str], checker: voices.Checker
+) -> list[Suggestion] | None:
+    """If the error has come back and its likeliest fix holds, nothing that a fuzzy search could find is better."""
+    likeliest = _ranking(stores, error, here, command, matching.in_the_same_words)[:1]
+    if not likeliest or likeliest[0].confidence not in ("highest", "high") or likeliest[0].kinship != "same":
+        return None
+    checked = checker.check_in_turn(likeliest)
+    return checked if checked[0].is_promised else None
 
 
 def ranked_for(store: PatternStore, error: Error, project: Project, command: Sequence[str]) -> list[Suggestion]:
@@ -97,10 +108,16 @@ def first_different(suggestions: list[Suggestion], *, after: Sequence[Suggestion
     return chosen
 
 
-def _ranking(stores: list[PatternStore], error: Error, here: Surroundings, command: Sequence[str]) -> list[Suggestion]:
+def _ranking(
+    stores: list[PatternStore],
+    error: Error,
+    here: Surroundings,
+    command: Sequence[str],
+    candidates: Callable[[PatternStore, Error, Sequence[str]], list[Pattern]] = matching.candidates,
+) -> list[Suggestion]:
     suggestions = []
     for store in stores:
-        for pattern in matching.candidates(store, error, command):
+        for pattern in candidates(store, error, command):
             suggestions += _matching_fixes(pattern, error, here, command)
     suggestions = _without_shared_copies(suggestions)
     if is_failure_to_start(error, command):
@@ -186,6 +203,8 @@ def _with_loosely_related(
 
 
 def _with_fit(suggestion: Suggestion, here: Surroundings) -> Suggestion:
+    from epl_run.recall.fit import fit  # most errors have one fix at most
+
     points = fit(suggestion.pattern, suggestion.fix, suggestion.error, here)
     return suggestion._replace(score=suggestion.score + points)
 

@@ -40,6 +40,7 @@ class Checker:
         self.draft = draft  # the files as other fixes will leave them
         self.folder = folder  # where the command ran, within the project
         self._checks_left = MAX_CHECKS_IN_A_RUN
+        self._checked: list[tuple[Suggestion, Suggestion]] = []  # each candidate, with what its check found
 
     def check_in_turn(self, candidates: list[Suggestion]) -> list[Suggestion]:
         """Check one error's candidates, the likeliest first, until one is promised. Return all, in order of voice."""
@@ -53,11 +54,20 @@ class Checker:
                 results.append(silenced(candidate, "it was not checked, since other fixes are likelier"))
             else:
                 checks_left -= 1
-                self._checks_left -= 1
-                checked = self._unless_taken_back(self.check(candidate).suggestion)
+                checked = self._unless_taken_back(self._check_once(candidate))
                 is_settled = checked.is_promised
                 results.append(checked)
         return sorted(results, key=_loudness)
+
+    def _check_once(self, candidate: Suggestion) -> Suggestion:
+        """A candidate comes again with another score, if it is ranked among more."""
+        for earlier, checked in self._checked:
+            if earlier._replace(score=candidate.score) == candidate:
+                return checked._replace(score=candidate.score)
+        self._checks_left -= 1
+        checked = self.check(candidate).suggestion
+        self._checked.append((candidate, checked))
+        return checked
 
     def check(self, candidate: Suggestion, *, was_named: bool = False) -> Checked:
         from epl_run.recall.checking import check
@@ -103,13 +113,13 @@ def _masked(suggestion: Suggestion) -> Suggestion:
 
 
 def _promising_no_more_than_apply_does(suggestion: Suggestion) -> Suggestion:
-    from epl_run.repair.fix_commands import why_not_runnable
-
     if suggestion.is_withheld:
         return suggestion._replace(is_promised=False, doubt=WITHHELD)
     if suggestion.is_guess:
         return suggestion._replace(is_promised=False)
     for command in suggestion.placed_commands:
+        from epl_run.repair.fix_commands import why_not_runnable  # most fixes have no commands
+
         if reason := why_not_runnable(command.line):
             return suggestion._replace(is_promised=False, doubt=suggestion.doubt or reason)
     return suggestion

@@ -15,9 +15,17 @@ _NO_FAULTS = (False, 0, 0)
 def check(workspace: Workspace) -> None:
     """Raise Contradicted if the plan gives a file more faults than it has. Macros give many a file some."""
     for path in dict.fromkeys(splice.path for splice in workspace.splices):
+        if _is_sound(workspace.planned_text(path), path):
+            continue
         before = faults_in(workspace.text(path), path) if workspace.file(path) else _NO_FAULTS
         if faults_in(workspace.planned_text(path), path) > before:
             raise Contradicted(f"{path} would not parse with the fix's edit")
+
+
+def _is_sound(text: str, path: str) -> bool:
+    """Return whether the language's own parser takes it, so that no grammar need be loaded."""
+    parsers = [parse for ending, parse in _STRICT_PARSERS.items() if path.endswith(ending)]
+    return bool(parsers) and not _lines_from_first_fault(text, parsers[0])
 
 
 def is_better(edited: str, text: str, path: str) -> bool:

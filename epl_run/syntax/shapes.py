@@ -4,9 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from epl_run.syntax.outline import KEYWORDS
+from epl_run.syntax.similarity import share_in_common
 
 VARIABLE = "<variable>"
 MAX_CHARACTERS = 600
@@ -54,7 +53,7 @@ def likeness(one: str, other: str) -> float:
     """Return 1 for the same shape, down to 0 for nothing in common."""
     if not one.strip() or not other.strip():
         return 0
-    return Indel.normalized_similarity(shape_of(one), shape_of(other))
+    return share_in_common(shape_of(one), shape_of(other))
 
 
 def variables_in(code: str) -> list[str]:

@@ -1,10 +1,12 @@
 """Parse source into a tree: with tree-sitter where epl has a grammar, and by lines and brackets otherwise."""
 
-import importlib
 import os
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from epl_run.syntax import languages, plain_trees
@@ -98,5 +100,16 @@ def parse_plainly(text: str) -> Tree:
 def _parser(grammar: _Grammar) -> "Parser":
     from tree_sitter import Language, Parser
 
-    load = getattr(importlib.import_module(grammar.module), grammar.function)
+    load = getattr(_compiled_part_of(grammar.module), grammar.function)
     return Parser(Language(load()))
+
+
+def _compiled_part_of(package: str) -> ModuleType:
+    """A grammar's package imports importlib.resources for its queries, which takes as long as Python's start."""
+    whole = PathFinder.find_spec(package)
+    part = whole and PathFinder.find_spec(f"{package}._binding", whole.submodule_search_locations)
+    if not part or not part.loader:
+        raise ModuleNotFoundError(f"No module named '{package}._binding'")
+    module = module_from_spec(part)
+    part.loader.exec_module(module)
+    return module

@@ -253,31 +253,15 @@ def _open_descriptors() -> list[int]:
     return [int(name) for name in os.listdir(folder)]
 
 
-def detach(argv: list[str], environment: dict[str, str], keep: list[int]) -> None:
-    """Start a background process that outlives this one and shares only `keep` with it."""
-    if child := os.fork():
-        with suppress(ChildProcessError):
-            os.waitpid(child, 0)
-        return
-    try:
-        os.setsid()
-        if os.fork() == 0:
-            close_all_but(keep)
-            for descriptor in keep:
-                os.set_inheritable(descriptor, True)
-            os.nice(10)
-            os.execve(argv[0], argv, environment)
-    finally:
-        os._exit(0)
-
-
-def spawn_aside(argv: list[str], environment: dict[str, str]) -> None:
-    """Start a short-lived background process. `detach` forks twice, which would cost a passing run a tenth more."""
+def spawn_aside(argv: list[str], environment: dict[str, str], keep: tuple[int, ...] = ()) -> None:
+    """Start a background process that outlives this one, and shares only the descriptors in `keep` with it."""
     for pid in list(_spawned):  # `epl watch` lives on, and would gather zombies
         with suppress(ChildProcessError):
             if os.waitpid(pid, os.WNOHANG) == (0, 0):
                 continue
         _spawned.remove(pid)
     silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in _STANDARD_STREAMS]
-    closed = [(os.POSIX_SPAWN_CLOSE, descriptor) for descriptor in inherited_descriptors()]
+    closed = [(os.POSIX_SPAWN_CLOSE, descriptor) for descriptor in inherited_descriptors() if descriptor not in keep]
+    for descriptor in keep:
+        os.set_inheritable(descriptor, True)
     _spawned.append(os.posix_spawn(argv[0], argv, environment, file_actions=[*silenced, *closed], setsid=True))
