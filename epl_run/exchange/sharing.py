@@ -15,6 +15,7 @@ from epl_run.signatures.signature import signature
 from epl_run.store import pattern_file, remasking, shared
 from epl_run.store.opening import open_shared
 from epl_run.store.project_ids import Clones
+from epl_run.syntax.tokens import identifiers
 from epl_run.system import files, places
 from epl_run.toolchains.danger import harms_of
 
@@ -167,7 +168,14 @@ def _without_counts(fix: Fix, clones: Clones) -> Fix:
         tried=(),
         rejected_for=(),
         full_diff="",
+        imports=_imports_behind_the_diff(fix),
         worked={},
         failed={},
         extra={},
     )
+
+
+def _imports_behind_the_diff(fix: Fix) -> tuple[str, ...]:
+    """The others are there for the rest of the cycle's changes, which are not shared."""
+    used = identifiers(fix.diff) - {"import", "from", "as"}
+    return tuple(statement for statement in fix.imports if identifiers(statement) & used)

@@ -51,7 +51,7 @@ def fix_from(lesson: Lesson, timeline: Timeline) -> Fix | None:
         base_commit=timeline.snapshots[lesson.start].heads.get("") or "",
         tried=tuple(lesson.tried),
         notes=notes,
-        imports=used_imports.behind(edits) if diff else (),
+        imports=used_imports.behind([*edits, *of_the_cycle]) if diff else (),
         diff=diff,
         full_diff=full_diff,
         error=lesson.error,

@@ -8,6 +8,7 @@ from epl_run.learning.edit_traits import is_debugging
 from epl_run.learning.hiding import is_further_on, is_hidden
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
+from epl_run.repair.spreading.breakage import GONE
 from epl_run.signatures.breadth import is_assertion
 from epl_run.signatures.signature import Identity, identity
 
@@ -48,17 +49,20 @@ def mended_at(timeline: Timeline, span: Span) -> int:
     """Return the first moment without the error whose edits lasted: a wrong edit may only have hidden it."""
     for moment in range(span.last + 1, timeline.now):
         later_errors = timeline.runs[moment].errors
-        if is_hidden(span.error, later_errors) and not _loads_further(timeline, span, moment):
+        if is_hidden(span.error, later_errors) and not _has_got_further(timeline, span, moment):
             continue
         if all(_lasted(timeline, edit, moment) for edit in _tries(timeline, span, moment)):
             return moment
     return timeline.now
 
 
-def _loads_further(timeline: Timeline, span: Span, moment: int) -> bool:
-    """After an upgrade, a test's imports fail on one line after another, and each of those is a fault of its own."""
-    errors = timeline.runs[moment].errors
-    if span.error.test or not errors:
+def _has_got_further(timeline: Timeline, span: Span, moment: int) -> bool:
+    """After an upgrade, one line fails after another, and each is a fault of its own.
+
+    Once a test runs, that is sure only of a name that was missing or gone. Any other fix may have a second half.
+    """
+    errors = [error for error in timeline.runs[moment].errors if error.test == span.error.test]
+    if not errors or (span.error.test and not GONE.search(span.error.message)):
         return False
     edits = timeline.unmasked_edits(span.last, moment)
     return is_further_on(errors[0], span.error, edits)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from epl_run.changes.edits import Edit
 from epl_run.syntax.tokens import identifiers, is_import
 
-MAX_STATEMENTS = 10
+MAX_STATEMENTS = 20
 MAX_STATEMENT_LINES = 60
 MAX_EDITS_READ = 50
 # A changed argument may stand a few lines below the name of its function.
@@ -16,6 +16,7 @@ _KEYWORDS = {"import", "from", "as", "use", "const", "let", "var", "require", "t
 def behind(edits: Sequence[Edit]) -> tuple[str, ...]:
     """Return the statements that import a name which the edits' old or new code uses. The edits must be masked."""
     statements = []
+    by_path: dict[str, list[str]] = {}
     for edit in edits[:MAX_EDITS_READ]:
         if edit.of_file:
             continue
@@ -23,7 +24,9 @@ def behind(edits: Sequence[Edit]) -> tuple[str, ...]:
         nearby = [*lines[max(edit.start - LINES_ABOVE, 0) : edit.stop], *edit.added]
         code = "".join(line for line in nearby if not is_import(line))
         used = identifiers(code) - _KEYWORDS
-        statements += [statement for statement in _statements_in(lines) if identifiers(statement) & used]
+        if edit.path not in by_path:
+            by_path[edit.path] = list(_statements_in(lines))
+        statements += [statement for statement in by_path[edit.path] if identifiers(statement) & used]
     return tuple(dict.fromkeys(statements))[:MAX_STATEMENTS]
 
 

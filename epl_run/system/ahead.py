@@ -4,6 +4,7 @@ import contextvars
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from epl_run.system import ownership, places
 from epl_run.system.git_command import ReadingCommand, ask
@@ -15,8 +16,7 @@ class _Asking(threading.Thread):
     def __init__(self, root: str, command: ReadingCommand, words: tuple[str, ...]) -> None:
         super().__init__(daemon=True)
         self.answer: bytes | None = None
-        context = contextvars.copy_context()
-        self._ask = lambda: context.run(ask, root, command, *words)
+        self._ask = partial(contextvars.copy_context().run, partial(ask, root, command, *words))
 
     def run(self) -> None:
         self.answer = self._ask()

@@ -262,3 +262,45 @@ def test_the_same_error_on_the_line_that_was_edited_is_no_progress(sandbox):
     project.fails(*RUN)
     assert project.ask("apply", "--all", "--yes")["rolled_back"] == ["err-001.1"]
     assert is_untouched(project)
+
+
+def test_a_shared_typo_is_no_sign_of_an_upgrade(sandbox):
+    sandbox.env["PYTHONPATH"] = str(sandbox.project("site", {"acme.py": "def dump(x): pass\n"}).path)
+    text = "import acme\n\nacme.dunp(1)\n\n\nacme.to_text(1)\n"
+    mend_in_turn(sandbox.project("shop", {"app.py": text}), [("dunp", "dump"), ("to_text", "dump")])
+    sandbox.project("site", {"acme.py": "def dump(x): pass\ndef __getattr__(name): return {}[name]\n"})
+    other = sandbox.project("other", {"app.py": "import acme\n\nacme.dunp(2)\n", "unused.py": BILLING["unused.py"]})
+    other.fail_with(
+        traceback("app.py", "AttributeError: module 'acme' has no attribute 'dunp'").replace("line 1", "line 3")
+    )
+    assert other.ask("apply", "--all", "--dry-run")["files"] == ["app.py"]
+
+
+def test_other_work_that_a_fix_holds_is_not_replayed(sandbox):
+    sandbox.env["PYTHONPATH"] = str(sandbox.project("site", LIBRARY).path)
+    text = "import acme\n\n\ndef f(a):\n    acme.to_text(a)\n    return min(a)\n\n\nf([1])\n"
+    sandbox.project("shop", {"app.py": text}).cycle(
+        RUN, {"app.py": text.replace("to_text", "dump").replace("min", "max")}
+    )
+    assert "max" in sandbox.only_fix()["diff"]
+    other = sandbox.project("other", {"app.py": text})
+    other.fails(*RUN)
+    other.epl("apply", "--all", "--yes")
+    assert other.read("app.py") == text.replace("to_text", "dump")
+
+
+def test_a_sister_function_that_fails_in_the_same_words_gets_the_same_edit(sandbox):
+    library = "class Field:\n    def __init__(self, default=0): pass\nclass Str(Field): pass\nclass Int(Field): pass\n"
+    sandbox.env["PYTHONPATH"] = str(sandbox.project("site", {"acme.py": library}).path)
+    mend_in_turn(sandbox.project("shop", {"app.py": "import acme\n\nacme.Str(missing='')\n"}), [("missing", "default")])
+    other = sandbox.project("other", {"app.py": "import acme\n\nacme.Int(\n    missing=1,\n)\n"})
+    other.fails(*RUN)
+    assert other.ask("apply", "--all", "--yes")["verified"]
+
+
+def test_each_lost_name_in_a_running_test_is_a_fix_of_its_own(sandbox):
+    sandbox.env["PYTHONPATH"] = str(sandbox.project("site", LIBRARY).path)
+    text = "import acme\n\n\ndef f():\n    acme.connect('a', timeout=5)\n    acme.to_text(1)\n"
+    project = sandbox.project("shop", {"app.py": text, "test_app.py": "import app\n\n\ndef test_it():\n    app.f()\n"})
+    mend_in_turn(project, UPGRADE[1:], ("pytest", "-q"))
+    assert [fix["diff"].count("\n+    acme") for fix in sandbox.fixes()] == [1, 1]

@@ -131,13 +131,6 @@ def test_a_dropped_keyword_goes_with_its_value(spread):
         ("from acme import connect\nconnect(host, timeout=5)\n", "timeout=5", "limits=limits"),
         ("from acme import connect\nconnect(host, timeout=5)\n", "timeout=5", "key='[REDACTED]'"),
         ("from acme import connect\nlink = connect(host, timeout=5)\n", ", timeout=5)", ")\nlink.limit(5)"),
-        (
-            "from acme import connect\nlink = connect(a, timeout=5)\nlink.send()\n",
-            "timeout",
-            "wait",
-            ".send",
-            "[0].send",
-        ),
     ],
 )
 def test_an_edit_that_needs_more_than_itself_is_not_spread(spread, lesson):
@@ -327,3 +320,42 @@ def test_a_function_that_moved_in_go_says_nothing_of_its_neighbours(spread):
     files = {"a.go": there, "b.go": there.replace("ReadFile", "ReadAll")}
     changed = spread((there, "io/ioutil", "os", "ioutil.", "os."), "undefined: ioutil", files, path="a.go")
     assert changed == {"a.go": 'package a\n\nimport (\n\t"os"\n)\n\nfunc f() { os.ReadFile(p) }\n'}
+
+
+def test_a_function_whose_result_is_used_otherwise_is_not_replaced_alone(spread):
+    there = "import { useOld } from 'acme';\n\nfunction a() {\n  const h = useOld();\n  return () => h.push(1);\n}\n"
+    here = "import { useOld } from 'acme';\nconst h = useOld();\n"
+    message = "Module 'acme' has no exported member 'useOld'."
+    files = {"a.ts": here, "package.json": '{"dependencies": {"acme": "2"}}'}
+    assert (
+        spread((there, "useOld", "useNew", "h.push", "h"), message.replace("exported ", ""), files, path="a.ts") == {}
+    )
+    assert spread((there, "useOld", "useNew"), message, files, path="a.ts") == {"a.ts": here.replace("Old", "New")}
+
+
+def test_a_keyword_is_not_renamed_over_another_kind_of_value(spread):
+    assert spread(RENAMED_KEYWORD, NO_TIMEOUT, "from acme import connect\nconnect(timeout={'read': 1})\n") == {}
+
+
+def test_data_that_one_object_lacks_at_run_time_another_may_have(spread):
+    lesson = ("def f(table):\n    return table.price\n", "price", "cost")
+    code = "from acme import Frame\nFrame(price=1).price\n"
+    assert spread(lesson, "AttributeError: 'Frame' object has no attribute 'price'", code) == {}
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("from acme import Settings\nSettings()\n", "from acme import Prefs\nPrefs()\n"),
+        ("from acme import Settings\nPrefs = 2\nSettings()\n", None),
+    ],
+)
+def test_a_member_that_was_renamed_is_renamed_with_its_import(spread, code, expected):
+    lesson = ("import acme\n\nacme.Settings()\n", "Settings", "Prefs")
+    message = "AttributeError: module 'acme' has no attribute 'Settings'"
+    assert spread(lesson, message, LIBRARY | {"app.py": code}).get("app.py") == expected
+
+
+def test_a_keyword_stays_if_the_function_that_a_package_passes_on_still_takes_it(spread):
+    library = {"acme/__init__.py": "from ._net import *\n", "acme/_net.py": "def connect(timeout=1): pass\n"}
+    assert spread(RENAMED_KEYWORD, NO_TIMEOUT, library | {"app.py": "import acme\nacme.connect(timeout=1)\n"}) == {}

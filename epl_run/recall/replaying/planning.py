@@ -6,8 +6,11 @@ from epl_run.model import Error, Fix, Pattern, Run, Suggestion
 from epl_run.project import Project
 from epl_run.recall import precedents, ranking
 from epl_run.recall.replaying.steps import Key, Part, Step, key_of
+from epl_run.recall.sameness import edit_keys
 from epl_run.recall.voices import Checker, unchecked
+from epl_run.records import diffs
 from epl_run.repair.draft import Draft
+from epl_run.repair.importing.table import rules_for
 from epl_run.repair.spreading import samples, sweeping
 from epl_run.repair.spreading.project_names import ProjectNames
 from epl_run.repair.spreading.rule import Grounds, Rule
@@ -82,14 +85,14 @@ class _Round:
         candidates = ranking.ranked_for(planner.store, moved, planner.project, planner.command)
         if not is_first:
             candidates = ranking.only_sure(candidates)
-        candidates = [each for each in candidates if key_of(each.fix.uid, error) not in planner.barred]
-        best = next(iter(checker.check_in_turn(candidates)), None)
+        untried = [each for each in candidates if key_of(each.fix.uid, error) not in planner.barred]
+        best = next(iter(checker.check_in_turn(untried)), None)
         if is_first and not (best and best.shown == "fix"):
             best = self._from_history(checker, error) or best
 
         if best and self._can_take(best):
             self._take(checker, best, error)
-        elif not self._take_a_rule(checker, candidates, moved, error) and is_first:
+        elif not self._take_a_rule(checker, untried, moved, error) and is_first:
             self.left = best if best and best.shown else None
 
     def _from_history(self, checker: Checker, error: Error) -> Suggestion | None:
@@ -110,22 +113,46 @@ class _Round:
         if workspace and checked.patch:
             here = samples.of_plan(workspace, ProjectNames(workspace).ancestor_with)
             rules = sweeping.rules_of(here, checked.error)
+            if self._does_more_than_its_rule(checked, rules) and self._take_one_of(rules, checked, error):
+                return
             self.draft.take(workspace)
         self.parts.append(Part(checked, error))
         self._fits.append((checked, rules))
 
+    def _does_more_than_its_rule(self, checked: Suggestion, rules: list[Rule]) -> bool:
+        """A stored fix may hold other work that was done beside it. If the error needs that too, a run will tell."""
+        is_all_code = all(rules_for(file.name) for file in diffs.parse(checked.patch or ""))
+        if not rules or checked.commands or not is_all_code:
+            return False
+        sweep = Sweep(self.draft, checked.error, self.planner.folder)
+        called_for: set[str] = set()
+        for rule in rules:
+            called_for.update(edit_keys(sweep.plan(rule, self._grounds(is_called_for=True)).diff(), ()))
+        return not called_for.issuperset(edit_keys(checked.patch, ()))
+
     def _take_a_rule(self, checker: Checker, candidates: list[Suggestion], moved: Error, error: Error) -> bool:
         """A fix may fit only in part, and one cycle may have mended far more than had failed."""
-        sweep = Sweep(self.draft, moved, self.planner.folder)
-        grounds = Grounds(is_called_for=True, upgraded=self._upgraded())
         for suggestion, diff in self._diffs_to_try(candidates, moved):
-            if checker.objection_to(suggestion) or key_of(suggestion.fix.uid, error) in self.planner.barred:
-                continue
-            for rule in _rules_in(diff, suggestion, moved):
-                if sweep.is_at_the_error(rule) and self._add(suggestion, sweep.plan(rule, grounds), error):
-                    self._fits.append((suggestion, [rule]))
-                    return True
+            is_allowed = not checker.objection_to(suggestion)
+            if is_allowed and self._take_one_of(_rules_in(diff, suggestion, moved), suggestion, error):
+                return True
         return False
+
+    def _take_one_of(self, rules: list[Rule], suggestion: Suggestion, error: Error) -> bool:
+        """Take the first rule that holds at the error. It goes to all of its places at once."""
+        if key_of(suggestion.fix.uid, error, is_one_rule=True) in self.planner.barred:
+            return False
+        sweep = Sweep(self.draft, suggestion.error, self.planner.folder)
+        is_word_for_word = suggestion.pattern.error_of(suggestion.fix).message == error.message
+        for learned in rules:
+            rule = sweep.at_the_error(learned, is_word_for_word=is_word_for_word)
+            if rule and self._add(suggestion, sweep.plan(rule, self._grounds(is_called_for=True)), error):
+                self._fits.append((suggestion, [rule]))
+                return True
+        return False
+
+    def _grounds(self, *, is_called_for: bool) -> Grounds:
+        return Grounds(is_called_for, self._upgraded())
 
     def _diffs_to_try(self, candidates: list[Suggestion], error: Error) -> Iterator[tuple[Suggestion, str]]:
         for candidate in candidates:
@@ -138,10 +165,10 @@ class _Round:
     def _spread(self) -> None:
         swept: set[str] = set()
         for fit, rules in self._fits:
-            if not rules:  # nothing shows that this project has had the same upgrade
-                continue
             sweep = Sweep(self.draft, fit.error, self.planner.folder)
             self._sweep(sweep, fit, rules, is_called_for=True)
+            if all(rule.may_mend_a_slip for rule in rules):  # nothing shows that this project has had the upgrade
+                continue
             for pattern, fix in self.planner.with_companions(fit.pattern, fit.fix):
                 if fix.uid not in swept:
                     swept.add(fix.uid)
@@ -153,7 +180,7 @@ class _Round:
         return self.planner.upgraded | sweeping.packages_of(rule for _, rules in self._fits for rule in rules)
 
     def _sweep(self, sweep: Sweep, suggestion: Suggestion, rules: list[Rule], *, is_called_for: bool) -> None:
-        grounds = Grounds(is_called_for, self._upgraded())
+        grounds = self._grounds(is_called_for=is_called_for)
         if key_of(suggestion.fix.uid, None) not in self.planner.barred:
             for rule in rules:
                 self._add(suggestion, sweep.plan(rule, grounds), None)
@@ -162,7 +189,8 @@ class _Round:
         """Return whether the workspace had anything to add."""
         if not workspace.result():
             return False
-        self.parts.append(Part(unchecked(suggestion)._replace(shown="fix", patch=workspace.diff()), mends))
+        with_its_patch = unchecked(suggestion)._replace(shown="fix", patch=workspace.diff())
+        self.parts.append(Part(with_its_patch, mends, is_one_rule=True))
         self.draft.take(workspace)
         return True
 

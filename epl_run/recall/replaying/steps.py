@@ -16,10 +16,11 @@ class Part(NamedTuple):
 
     suggestion: Suggestion  # its patch is this part's alone
     mends: Error | None  # as the run had it
+    is_one_rule: bool = False  # whether it is only the edit that the error calls for, and not all of its fix
 
     @property
     def key(self) -> Key:
-        return key_of(self.suggestion.fix.uid, self.mends)
+        return key_of(self.suggestion.fix.uid, self.mends, is_one_rule=self.is_one_rule)
 
     @property
     def trial(self) -> Trial:
@@ -28,11 +29,11 @@ class Part(NamedTuple):
         return Trial(suggestion.fix_id, suggestion.fix.uid, opaque_key(suggestion.error), edits, was_shown=True)
 
 
-def key_of(fix_uid: str, error: Error | None) -> Key:
+def key_of(fix_uid: str, error: Error | None, *, is_one_rule: bool = False) -> Key:
     """Return what a part is known by in a later round, when lines have moved."""
     if error is None:
         return (fix_uid,)
-    return fix_uid, identity(error), error.source.strip()
+    return fix_uid, identity(error), error.source.strip(), is_one_rule
 
 
 class Step(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 
 from epl_run.model import Error
+from epl_run.syntax import names
 from epl_run.syntax.regex_table import Entry, RegexTable
 from epl_run.syntax.words import has_word
 
@@ -71,3 +72,12 @@ def mentions(error: Error, word: str) -> bool:
 def mentions_package(error: Error, package: str) -> bool:
     """An error may come from a package's core, as from `pydantic_core`."""
     return re.search(rf"\b{re.escape(package)}(?![A-Za-z0-9])", f"{error.message}\n{error.details}") is not None
+
+
+def may_be_a_slip(old: str, new: str, error: Error) -> bool:
+    return not is_a_notice(error) and (old.lower() == new.lower() or names.nearly_spelled(old, [new]) is not None)
+
+
+def is_from_a_compiler(error: Error) -> bool:
+    """What a type lacks, all of its values lack. At run time, two tables of one type have other columns."""
+    return error.category in ("type", "build")

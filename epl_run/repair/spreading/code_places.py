@@ -30,12 +30,33 @@ def uses_in(file: Origins, lesson: Lesson) -> list[Use]:
         origin = file.of_name(name)
         if origin is None or not _is_the_same_thing(origin, lesson):
             continue
-        if lesson.is_about_a_call and not _is_called_alike(name, lesson.anchor):
+        if not _is_used_alike(name, origin, lesson):
             continue
         spellings = _spellings(lesson, name)
         if place := _place_at(name, lesson, file.path, spellings):
             found.append(Use(origin, place, spellings))
     return found
+
+
+def _is_used_alike(name: Node, origin: Origin, lesson: Lesson) -> bool:
+    anchor = lesson.anchor
+    if lesson.is_about_a_call:
+        return _is_called_alike(name, anchor)
+    if origins.is_keyword(anchor):
+        return _kind_of_value(name) in ("", _kind_of_value(anchor) or "plain")
+    is_data_of_an_object = origin[-2:-1] == (RESULT,) and arguments_passed_to(name) is None
+    if is_data_of_an_object and not breakage.is_from_a_compiler(lesson.error):
+        return breakage.is_a_notice(lesson.error)
+    return bool(origins.receiver_of(name)) == bool(origins.receiver_of(anchor))
+
+
+def _kind_of_value(keyword: Node) -> str:
+    """A new keyword that took a text there may not take a table. The kind is "" for a value that is not written out."""
+    value = keyword.parent.children[-1] if keyword.parent else keyword
+    if roles.is_list(value):
+        return "table"
+    is_nothing = value.kind in ("none", "null", "undefined")
+    return "plain" if roles.is_literal(value) and not is_nothing else ""
 
 
 def _is_the_same_thing(origin: Origin, lesson: Lesson) -> bool:
@@ -44,8 +65,11 @@ def _is_the_same_thing(origin: Origin, lesson: Lesson) -> bool:
         return origin == lesson.origin
     if origins.is_setting(lesson.anchor):
         return SETTING in origin and breakage.mentions_package(lesson.error, origin[0])
-    if RESULT not in origin or origin[0] == GLOBAL:
+    if origin[0] == GLOBAL:
         return False
+    if RESULT not in origin:
+        is_a_keyword_of_that_function = KEYWORD in origin and origin[-3:] == _path_in_type(lesson.anchor)
+        return is_a_keyword_of_that_function and breakage.mentions(lesson.error, origin[-3])
     type_name = origin[origin.index(RESULT) - 1]
     return breakage.mentions(lesson.error, type_name) and origin[origin.index(RESULT) + 1 :] == _path_in_type(
         lesson.anchor

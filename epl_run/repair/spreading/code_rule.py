@@ -9,18 +9,36 @@ from epl_run.repair.importing import uses
 from epl_run.repair.importing.rules import Import, ImportRules
 from epl_run.repair.importing.table import rules_for
 from epl_run.repair.rewriting import rendering
+from epl_run.repair.rewriting.scene import Spot
 from epl_run.repair.spreading import breakage, code_lessons, code_places, installed, origins
 from epl_run.repair.spreading.code_lessons import Lesson
 from epl_run.repair.spreading.code_places import Use
-from epl_run.repair.spreading.origins import Origin, Origins
-from epl_run.repair.spreading.rule import Grounds
+from epl_run.repair.spreading.import_rule import ImportRule
+from epl_run.repair.spreading.origins import RESULT, Origin, Origins
+from epl_run.repair.spreading.rule import Grounds, Rule
 from epl_run.repair.spreading.samples import Sample
+from epl_run.repair.spreading.statement_changes import is_renaming
 from epl_run.repair.workspace import Declined, Workspace
 from epl_run.syntax import names, trees
 
 
-def rules_in(sample: Sample, error: Error) -> Iterator["CodeRule"]:
-    return map(CodeRule, code_lessons.lessons_in(sample, error))
+def rules_in(sample: Sample, error: Error) -> Iterator[Rule]:
+    for lesson in code_lessons.lessons_in(sample, error):
+        yield CodeRule(lesson)
+        if imported := _for_those_who_import_it(lesson):
+            yield imported
+
+
+def _for_those_who_import_it(lesson: Lesson) -> ImportRule | None:
+    """What one file calls `numpy.Inf`, another imports by its name."""
+    origin, path = lesson.origin, lesson.change.excerpt.path
+    is_of_a_module = origin and RESULT not in origin and origins.receiver_of(lesson.anchor)
+    if not origin or not is_of_a_module or lesson.is_about_a_call or not is_renaming(lesson.change):
+        return None
+    if not path.endswith(".py"):
+        return None
+    old = Import(".".join(origin[:-1]), origin[-1])
+    return ImportRule(old, old._replace(name=lesson.change.added[0].text), origin, False, lesson.error, path)
 
 
 class CodeRule(NamedTuple):
@@ -38,12 +56,27 @@ class CodeRule(NamedTuple):
     def word(self) -> str:
         return self.lesson.anchor.text
 
-    def is_at(self, error: Error, file: Origins) -> bool:
-        statements = [use.place.spot.node for use in code_places.uses_in(file, self.lesson)]
+    @property
+    def may_mend_a_slip(self) -> bool:
+        change = self.lesson.change
+        return is_renaming(change) and breakage.may_be_a_slip(self.word, change.added[0].text, self.lesson.error)
+
+    def at(self, error: Error, file: Origins, *, is_word_for_word: bool) -> "CodeRule | None":
         if origins.is_setting(self.lesson.anchor):  # it fails where its class is used
-            return bool(statements)
-        line = error.line if error.file == file.path else None
-        return any(statement.line <= (line or 0) <= statement.last_line for statement in statements)
+            return self if code_places.uses_in(file, self.lesson) else None
+        for rule in (self, *self._for_sister_functions(file, is_word_for_word)):
+            if any(_holds(use.place.spot, error) for use in code_places.uses_in(file, rule.lesson)):
+                return rule
+        return None
+
+    def _for_sister_functions(self, file: Origins, is_word_for_word: bool) -> list["CodeRule"]:
+        """`Int(missing=1)` fails in the very words of `Str(missing="")`, as both pass it on to one function."""
+        origin = self.origin
+        if not is_word_for_word or not origin or not origins.is_keyword(self.lesson.anchor):
+            return []
+        keywords = [file.of_name(leaf) for leaf in file.tree.occurrences(self.word) if origins.is_keyword(leaf)]
+        of_its_package = [each for each in dict.fromkeys(keywords) if each and each[0] == origin[0]]
+        return [CodeRule(self.lesson._replace(origin=each)) for each in of_its_package]
 
     def edited(self, files: list[Origins], grounds: Grounds, workspace: Workspace) -> Iterator[tuple[str, str]]:
         found = {file: code_places.uses_in(file, self.lesson) for file in files}
@@ -110,3 +143,7 @@ def _with_edits(text: str, found: list[Use]) -> str:
             text = text[: edit.start] + edit.text + text[edit.end :]
             unedited_up_to = edit.start
     return text
+
+
+def _holds(spot: Spot, error: Error) -> bool:
+    return spot.path == error.file and spot.node.line <= (error.line or 0) <= spot.node.last_line

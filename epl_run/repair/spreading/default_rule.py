@@ -21,9 +21,11 @@ class DefaultRule(NamedTuple):
     path: str
     origin: None = None
     word: str = ":"
+    may_mend_a_slip: bool = True  # one field may simply have been meant to be optional
 
-    def is_at(self, error: Error, file: Origins) -> bool:
-        return any(breakage.is_required(field.children[0].text, error) for field in _without_defaults(file))
+    def at(self, error: Error, file: Origins, *, is_word_for_word: bool) -> "DefaultRule | None":
+        is_named = any(breakage.is_required(field.children[0].text, error) for field in _without_defaults(file))
+        return self if is_named else None
 
     def edited(self, files: list[Origins], grounds: Grounds, workspace: Workspace) -> Iterator[tuple[str, str]]:
         """Elsewhere than in an upgrade, to make one field optional says nothing of the others."""

@@ -13,7 +13,7 @@ from epl_run.repair.spreading import breakage, fallbacks, origins
 from epl_run.repair.spreading.origins import Origin, Origins
 from epl_run.repair.spreading.rule import Grounds
 from epl_run.repair.spreading.samples import Sample
-from epl_run.repair.spreading.statement_changes import is_renaming
+from epl_run.repair.spreading.statement_changes import is_renaming, self_contained
 from epl_run.repair.workspace import Declined, Workspace
 from epl_run.syntax import names, roles, trees
 from epl_run.syntax.nodes import Node
@@ -32,8 +32,14 @@ class ImportRule(NamedTuple):
     def word(self) -> str:
         return self.origin[-2] if self.moves_the_module and self.old.name else self.origin[-1]
 
-    def is_at(self, error: Error, file: Origins) -> bool:
-        return error.file == file.path and bool(_imports_in(file, self))
+    @property
+    def may_mend_a_slip(self) -> bool:
+        if self.old.module == self.new.module:
+            return breakage.may_be_a_slip(self.old.name or "", self.new.name or "", self.error)
+        return breakage.may_be_a_slip(self.old.module, self.new.module, self.error)
+
+    def at(self, error: Error, file: Origins, *, is_word_for_word: bool) -> "ImportRule | None":
+        return self if error.file == file.path and _imports_in(file, self) else None
 
     def edited(self, files: list[Origins], grounds: Grounds, workspace: Workspace) -> Iterator[tuple[str, str]]:
         for file in files:
@@ -58,12 +64,15 @@ def _is_used_as_before(old: Import, new: Import, sample: Sample) -> bool:
     old_name = rules and rules.bound_name(old)
     if rules is None or (old_name != rules.bound_name(new) and None in (old.name, new.name)):
         return False
+    if old_name == rules.bound_name(new):
+        return True
     for excerpt in sample.excerpts:
+        plain_renamings = [change.subject for change in self_contained(excerpt) if is_renaming(change)]
         for change in changes_in(excerpt):
             statement = roles.statement_of(change.subject)
             uses_it = any(leaf.text == old_name for leaf in roles.own_leaves(statement))
             is_code = statement.parent is not None and not is_import(statement.text)
-            if uses_it and is_code and not is_renaming(change) and old_name != rules.bound_name(new):
+            if uses_it and is_code and change.subject not in plain_renamings:
                 return False
     return True
 

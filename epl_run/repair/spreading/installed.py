@@ -1,12 +1,14 @@
 """Whether the version of a library that is here still has something. Only Python's source tells."""
 
 from epl_run.repair.importing import outside
-from epl_run.repair.importing.python import exports
-from epl_run.repair.importing.python.modules import Finder
+from epl_run.repair.importing.python import exports, statements
+from epl_run.repair.importing.python.modules import Finder, Module
 from epl_run.repair.spreading.origins import KEYWORD, RESULT, Origin
 from epl_run.repair.workspace import Workspace
 from epl_run.syntax import names, roles
 from epl_run.syntax.nodes import Node
+
+MAX_REEXPORTS = 2
 
 
 def has(origin: Origin, path: str, workspace: Workspace) -> bool | None:
@@ -24,8 +26,20 @@ def has(origin: Origin, path: str, workspace: Workspace) -> bool | None:
         return None
     if keyword is None:
         return exports.can_import(module, function[-1], finder)
-    definition = exports.definition_of(outside.text_of(module.file), function[-1]) if module.file else None
+    definition = _definition_in(module, function[-1], finder, MAX_REEXPORTS)
     return _takes(definition, keyword) if definition else None
+
+
+def _definition_in(module: Module, name: str, finder: Finder, steps_left: int) -> Node | None:
+    """A package passes on most of its names from modules within it."""
+    text = outside.text_of(module.file) if module.file else ""
+    if name in text and (definition := exports.definition_of(text, name)):
+        return definition
+    for imported in statements.imports_in(text) if steps_left else ():
+        source = finder.find(imported.module, module.file) if imported.name in (name, "*") else None
+        if source and (definition := _definition_in(source, name, finder, steps_left - 1)):
+            return definition
+    return None
 
 
 def _takes(definition: Node, keyword: str) -> bool | None:

@@ -34,8 +34,15 @@ class Rule(Protocol):
     def word(self) -> str:
         """What a file must hold for the rule to have a place in it."""
 
-    def is_at(self, error: Error, file: Origins) -> bool:
-        """Return whether the error is about one of the rule's places in this file."""
+    @property
+    def may_mend_a_slip(self) -> bool:
+        """Whether the name that is gone may only have been misspelt, and so says nothing of a library's version."""
+
+    def at(self, error: Error, file: Origins, *, is_word_for_word: bool) -> "Rule | None":
+        """Return the rule if the error is about a place of it in this file.
+
+        `is_word_for_word` tells whether the error is the very one that the rule was learned from.
+        """
 
     def edited(self, files: list[Origins], grounds: Grounds, workspace: Workspace) -> Iterator[tuple[str, str]]:
         """Yield the path and the new text of each file that has a place."""

@@ -25,7 +25,8 @@ def self_contained(excerpt: Excerpt) -> Iterator[Change]:
 
     for statement, own in by_statement.items():
         has_company = any(_is_near(change, statement) for change in of_whole_statements)
-        if not has_company and not _has_edited_users(statement, by_statement):
+        calls_the_same = all(change.parent.closest(roles.is_argument_list) for change in own)
+        if not has_company and (calls_the_same or not _has_edited_users(statement, by_statement)):
             yield from _independent(statement, own)
 
 
@@ -69,9 +70,10 @@ def _is_near(change: Change, statement: Node) -> bool:
 def _has_edited_users(statement: Node, edited: dict[Node, list[Change]]) -> bool:
     """If the code that uses a result had to change too, the new call returns something else."""
     defined = {leaf.text for leaf in roles.own_leaves(statement) if leaf.field in ("left", "name") and _is_set(leaf)}
+    function = roles.function_around(statement)
     for other in edited:
-        is_later_in_its_scope = other.start > statement.start and other.parent and statement.parent
-        if is_later_in_its_scope and roles.function_around(other) is roles.function_around(statement):
+        is_in_its_scope = function is None or function.contains(other)
+        if is_in_its_scope and other.start > statement.start:
             used = {leaf.text for leaf in roles.own_leaves(other) if names.is_variable(leaf) and not _is_set(leaf)}
             if used & defined:
                 return True

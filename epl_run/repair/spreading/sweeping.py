@@ -30,7 +30,7 @@ def rules_of(samples: Iterable[Sample], error: Error) -> list[Rule]:
 
 def packages_of(rules: Iterable[Rule]) -> set[str]:
     """Return the packages that these rules are known to be about."""
-    return {rule.origin[0] for rule in rules if rule.origin} - {GLOBAL}
+    return {rule.origin[0] for rule in rules if rule.origin and not rule.may_mend_a_slip} - {GLOBAL}
 
 
 class Sweep:
@@ -52,8 +52,11 @@ class Sweep:
                 workspace.rewrite(path, text)
         return workspace
 
-    def is_at_the_error(self, rule: Rule) -> bool:
-        return any(rule.is_at(self.error, file) for file in self._files_for(rule, self.draft.workspace()))
+    def at_the_error(self, rule: Rule, *, is_word_for_word: bool) -> Rule | None:
+        for file in self._files_for(rule, self.draft.workspace()):
+            if found := rule.at(self.error, file, is_word_for_word=is_word_for_word):
+                return found
+        return None
 
     def _files_for(self, rule: Rule, workspace: Workspace) -> list[Origins]:
         in_its_language = [path for path in self.draft.paths if rules_for(path) is rules_for(rule.path)]
