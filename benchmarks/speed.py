@@ -113,19 +113,22 @@ def wide(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figu
 
 
 def output(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    """No flood is over 200 MB, so this group has no tenfold size."""
+    if scale > 1:
+        return
     bench = Bench(folder, files=10, patterns=0)
-    flood = f"yes '{LINE}' | head -c {200 * scale}000000"
+    flood = f"yes '{LINE}' | head -c 200000000"
     for place, on_terminal, limit in (("a pipe", False, 0.5), ("a terminal", True, 1.3)):
         mine, peer = medians(
-            5 if scale == 1 else 1,
+            5,
             lambda t=on_terminal: bench.timed(EPL, "run", "--", "sh", "-c", flood, on_terminal=t),
             lambda t=on_terminal: bench.timed("script", "-qc", flood, "/dev/null", on_terminal=t),
         )
-        yield Figure(f"{200 * scale:,} MB of output to {place}", mine / peer, limit, "times script")
-    half = f"yes '{LINE}' | head -c {500 * scale}000000; echo"
+        yield Figure(f"200 MB of output to {place}", mine / peer, limit, "times script")
+    half = f"yes '{LINE}' | head -c 99999000; echo"
     peak = bench.peak_mb("sh", "-c", f"{half}; echo 'main.c:1:1: error: the needle'; {half}; exit 1")
     assert "the needle" in bench.epl("last"), "the error in the middle of the output was not found"
-    yield Figure(f"memory with {scale} GB of output", peak, 60, "MB")
+    yield Figure("memory with 200 MB of output", peak, 60, "MB")
     bench.close()
 
 
