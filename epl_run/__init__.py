@@ -1,3 +1,3 @@
 """epl, the Error Pattern Learner. Its interface is the command line; no module here is public."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
