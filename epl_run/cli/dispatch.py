@@ -6,7 +6,7 @@ import os
 import sys
 
 from epl_run import __version__
-from epl_run.cli.parsers import COMMANDS, module_of, parser_of
+from epl_run.cli.parsers import COMMANDS, GROUPS, module_of, parser_of
 from epl_run.problems import BadUsage, Problem
 from epl_run.store import hook_scripts
 from epl_run.views import waiting
@@ -16,8 +16,8 @@ EXAMPLES = """An error should cost you time only once.
 
 examples:
   epl run -- make test    run it; a pass after a failure stores the fix
-  epl                     list the stored patterns, and what is open
-  epl show err-001        show one, with its diffs"""
+  epl apply               when the error returns, make that fix
+  epl                     list the stored patterns, and what is open"""
 
 
 def execute(words: list[str]) -> int:
@@ -45,8 +45,12 @@ def execute(words: list[str]) -> int:
 
 
 def _overview() -> str:
-    rows = "\n".join(f"  {name:10} {purpose}" for name, purpose in COMMANDS.items())
-    return f"usage: epl COMMAND [options]\n\n{EXAMPLES}\n\ncommands:\n{rows}\n\n`epl COMMAND --help` has more."
+    paragraphs = ["usage: epl COMMAND [options]", EXAMPLES]
+    for heading, commands in GROUPS.items():
+        rows = "\n".join(f"  {name:10} {purpose}" for name, purpose in commands.items())
+        paragraphs.append(f"{heading}:\n{rows}")
+    paragraphs.append("`epl COMMAND --help` has more.")
+    return "\n\n".join(paragraphs)
 
 
 def _execute_command(name: str, arguments: list[str], *, with_overview: bool = False) -> int:

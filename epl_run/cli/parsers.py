@@ -10,39 +10,53 @@ from epl_run.options.flags import add_no_color
 
 Parser = TypeVar("Parser", bound=argparse.ArgumentParser)
 HELP_WIDTH = 78
-# Command: what it does. Each is a module in commands/ with `configure(parser)` and `execute(options)`.
-COMMANDS = {
-    "run": "run a command; learn its fixes, and show those that are known",
-    "list": "list the stored patterns",
-    "show": "show a pattern with its diffs",
-    "last": "show this project's latest run, its errors and their matches",
-    "why": "show what has changed since the failing command last passed",
-    "status": "show open cycles, and the files changed so far",
-    "search": "find a fix by any word, or by an error's text",
-    "save": "close the open cycle now, or store a fix typed by hand",
-    "edit": "edit a pattern in $EDITOR",
-    "forget": "delete a pattern or a fix for good",
-    "reject": "say that a suggestion did not help",
-    "apply": "carry a stored fix over to the latest error",
-    "undo": "take back the latest apply",
-    "minimize": "prove which of a fix's changes matter",
-    "stats": "show five figures against their targets",
-    "log": "show the error log, or correct an entry",
-    "insights": "show what repeats in the history",
-    "guard": "list, add, mute or remove guardrails",
-    "preflight": "list this project's set-up steps, or the checklist for a command",
-    "kb": "query or add to the antipattern knowledge base",
-    "share": "publish fixes in this project, for your team",
-    "sync": "keep your patterns the same on several machines, through git",
-    "import": "import patterns, a backup, a knowledge base or SARIF",
-    "export": "write the store as JSON, or as a full backup",
-    "prune": "archive stale patterns",
-    "watch": "run a command again on every save",
-    "init": "print or install the zsh, bash or fish integration",
-    "doctor": "check that everything works",
-    "config": "show or change the settings",
-    "demo": "play a real cycle in a temporary folder",
+# The groups of `epl --help`, each with its commands and what they do. A command is a module in commands/ with
+# `configure(parser)` and `execute(options)`.
+GROUPS = {
+    "every day": {
+        "run": "run a command; learn its fixes, and show those that are known",
+        "apply": "make the suggested fix, or with --all every known fix",
+        "undo": "take back the latest apply",
+        "why": "show what has changed since the failing command last passed",
+        "search": "find a fix by any word, or by an error's text",
+    },
+    "set up": {
+        "demo": "play a real cycle in a temporary folder",
+        "init": "print or install the zsh, bash or fish integration",
+        "doctor": "check that everything works",
+        "config": "show or change the settings",
+    },
+    "work on a failure": {
+        "last": "show this project's latest run, its errors and their matches",
+        "status": "show open cycles, and the files changed so far",
+        "watch": "run a command again on every save",
+        "reject": "say that a suggestion did not help",
+        "save": "close the open cycle now, or store a fix typed by hand",
+    },
+    "look after your fixes": {
+        "list": "list the stored patterns",
+        "show": "show a pattern with its diffs",
+        "edit": "edit a pattern in $EDITOR",
+        "minimize": "prove which of a fix's changes matter",
+        "forget": "delete a pattern or a fix for good",
+        "prune": "archive stale patterns",
+    },
+    "review and prevent": {
+        "stats": "show what epl saved, and five figures against their targets",
+        "log": "show the error log, or correct an entry",
+        "insights": "show what repeats in the history",
+        "preflight": "list this project's set-up steps, or the checklist for a command",
+        "guard": "list, add, mute or remove guardrails",
+        "kb": "query or add to the antipattern knowledge base",
+    },
+    "share and back up": {
+        "share": "publish fixes in this project, for your team",
+        "sync": "keep your patterns the same on several machines, through git",
+        "import": "import patterns, a backup, a knowledge base or SARIF",
+        "export": "write the store as JSON, or as a full backup",
+    },
 }
+COMMANDS = [name for group in GROUPS.values() for name in group]
 
 
 def module_of(name: str) -> ModuleType:

@@ -4,7 +4,7 @@ examples:
   epl apply
   epl apply err-001.2 --dry-run
   epl apply --yes --verify
-  epl apply --all           every known fix at every place, until the command passes
+  epl apply --all    every known fix at every place, until the command passes
 """
 
 import argparse

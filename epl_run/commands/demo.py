@@ -65,7 +65,8 @@ def _play(pause_seconds: float) -> None:
 
         _announce("5. This is what was stored.")
         demo.epl(billing, "show err-001", expected_status=0)
-    say("", text("Now try it on a command of your own: epl run -- make test", "bold"))
+    say("", "After an upgrade with many errors, `epl apply --all` makes every known fix.")
+    say(text("Now try it on a command of your own: epl run -- make test", "bold"))
 
 
 def _announce(caption: str) -> None:

@@ -1,7 +1,7 @@
 """Print this project's set-up steps, or the checklist for a command. Nothing is run. Exits 1 if a check trips.
 
 examples:
-  epl preflight               the set-up steps that the project's shared fixes teach
+  epl preflight      the set-up steps that the project's shared fixes teach
   epl preflight -- npm test
 """
 

@@ -83,8 +83,24 @@ def test_bad_usage(sandbox, words):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_has_examples(sandbox, name):
-    assert f"examples:\n  epl {name}" in sandbox.epl(name, "--help").stdout
+def test_help_has_examples_and_fits_80_columns(sandbox, name):
+    page = sandbox.epl(name, "--help").stdout
+    assert f"examples:\n  epl {name}" in page
+    assert too_wide(page) == []
+
+
+def test_the_overview_has_each_command_once_and_the_everyday_ones_on_its_first_screen(sandbox):
+    page = sandbox.epl("--help").stdout
+    _, _, groups = page.partition("every day:\n")
+    names = re.findall(r"(?m)^  (\w+)", groups)
+    assert names[:5] == ["run", "apply", "undo", "why", "search"]
+    assert sorted(names) == sorted(set(COMMANDS))
+    assert page[: page.index("\n  search ")].count("\n") < 20
+    assert too_wide(page) == []
+
+
+def too_wide(page):
+    return [line for line in page.splitlines() if len(line) > 80]
 
 
 def test_version(sandbox):
