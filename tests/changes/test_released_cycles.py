@@ -1,4 +1,4 @@
-"""A cycle that the first release opened still closes and teaches."""
+"""A cycle that any release opened still closes and teaches."""
 
 import zlib
 
@@ -6,19 +6,19 @@ import pytest
 
 from support import BROKEN, MENDED, REPOSITORY
 
-RECORDED = REPOSITORY / "tests/fixtures/open-cycles/1"
+RELEASES = sorted((REPOSITORY / "tests/fixtures/open-cycles").glob("*/"))
 TEN_MINUTES_LATER = "1790000600"
 APP = ("python", "app.py")
 
 
 def released_hash(text):
-    """How that release named its folders. It is spelled out so that a change to epl's own hash is noticed."""
+    """How the releases named their folders. It is spelled out so that a change to epl's own hash is noticed."""
     return f"{zlib.crc32(text.encode()):08x}{zlib.adler32(text.encode()):08x}"
 
 
-def lay_out(sandbox, name, branch):
+def lay_out(sandbox, case, branch):
     project = sandbox.project()
-    project.sh((RECORDED / name / "project.sh").read_text())
+    project.sh((case / "project.sh").read_text())
     root = str(project.path)
 
     def filled(text):
@@ -26,7 +26,7 @@ def lay_out(sandbox, name, branch):
         text = text.replace("@CYCLE@", released_hash(f"{root}\0python:app.py\0{branch}"))
         return text.replace("@ROOT@", root)
 
-    store = RECORDED / name / "store"
+    store = case / "store"
     for recorded in store.rglob("*"):
         if recorded.is_file():
             path = sandbox.store / filled(str(recorded.relative_to(store)))
@@ -36,16 +36,21 @@ def lay_out(sandbox, name, branch):
     return project
 
 
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
 @pytest.fixture
-def in_git(sandbox):
-    project = lay_out(sandbox, "in-git", branch="main")
+def in_git(sandbox, release):
+    project = lay_out(sandbox, release / "in-git", branch="main")
     project.write({"app.py": BROKEN.replace("(orders)", "(orders, indent=2)"), "notes.md": "# Notes\nTea is 2.\n"})
     return project
 
 
 @pytest.fixture
-def outside_git(sandbox):
-    project = lay_out(sandbox, "outside-git", branch=None)
+def outside_git(sandbox, release):
+    project = lay_out(sandbox, release / "outside-git", branch=None)
     (project / "reports").mkdir()
     return project
 
