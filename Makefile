@@ -35,8 +35,13 @@ replay: .venv/installed
 	$(BIN)/python -m benchmarks.replay find $(PROJECTS)
 	$(BIN)/python -m benchmarks.replay run $(PROJECTS) --epl $(BIN)/epl $(REPLAY)
 
-picture: .venv/installed
-	$(BIN)/python docs/picture.py
+picture: .venv/installed .venv/picture/installed
+	$(BIN)/python docs/picture.py .venv/picture
+
+.venv/picture/installed:
+	$(PYTHON) -m venv .venv/picture
+	.venv/picture/bin/pip install --quiet --disable-pip-version-check 'pydantic>=2,<3' pydantic-settings
+	touch $@
 
 .venv/bench/installed: pyproject.toml
 	$(PYTHON) -m venv .venv/bench
