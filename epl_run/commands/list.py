@@ -12,6 +12,7 @@ from epl_run.insights.pattern_list import listed
 from epl_run.insights.project_patterns import of_project
 from epl_run.model import CATEGORIES, Pattern
 from epl_run.options.flags import add_json
+from epl_run.problems import Problem
 from epl_run.project import Project
 from epl_run.store.opening import open_shared
 from epl_run.store.whole_store import WholeStore
@@ -63,7 +64,10 @@ def _shared_by_others(stored: list[Pattern], options: argparse.Namespace) -> lis
     """Return this project's shared patterns, without those whose fixes the person has themselves."""
     if options.shared or options.project not in (None, "."):
         return []
-    shared = _read_patterns(shared=True)
+    try:
+        shared = _read_patterns(shared=True)
+    except Problem:  # the working folder is gone, and the person's own patterns can still be listed
+        return []
     own_uids = {fix.uid for pattern in stored for fix in pattern.fixes} if shared else set()
     return [pattern for pattern in shared if any(fix.uid not in own_uids for fix in pattern.fixes)]
 

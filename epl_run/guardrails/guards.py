@@ -9,9 +9,13 @@ from epl_run.problems import Problem
 from epl_run.store import guardrail_file, guardrail_state
 from epl_run.store.guardrail_file import Check, Guardrail
 from epl_run.system import clock
-from epl_run.toolchains import cautions
+from epl_run.toolchains import cautions, naming
 from epl_run.toolchains.invocation import Invocation
 from epl_run.toolchains.lines import job_of, words_of
+from epl_run.toolchains.parts import parts_of
+
+_NODE_MANAGERS = ("npm", "pnpm", "yarn")
+_INSTALLS = ("ci", "install", "i")
 
 
 def existing() -> list[Guardrail]:
@@ -55,10 +59,23 @@ def tripwires_of(guardrail: Guardrail) -> list[Tripwire]:
     found = []
     for check in guardrail.checks:
         if check.kind != "reminder":
-            mend_key = Invocation(words_of(check.command)).key
             fields = check._replace(says=text_of(check))._asdict()
-            found.append(Tripwire(guardrail.id, job, guardrail.pattern_uid, mend_key, **fields))
+            found.append(Tripwire(guardrail.id, job, guardrail.pattern_uid, _keys_that_mend(check), **fields))
     return found
+
+
+def _keys_that_mend(check: Check) -> tuple[str, ...]:
+    """A script's own command does its work, and so does another spelling of an install."""
+    words = words_of(check.command)
+    invocation = Invocation(words)
+    keys = [invocation.key]
+    parts = parts_of(Invocation(words, check.project or None).command)
+    if len(parts) == 1:
+        keys.append(naming.key(parts[0]))
+    is_an_install = set(invocation.command.subcommand) <= set(_INSTALLS)
+    if invocation.program in _NODE_MANAGERS and not invocation.command.operands and is_an_install:
+        keys += [Invocation([invocation.program, word]).key for word in _INSTALLS]
+    return tuple(dict.fromkeys(keys))
 
 
 def text_of(check: Check) -> str:

@@ -1,13 +1,13 @@
 """Put learned checks in the guardrail of their error, and create that if there is none."""
 
 from epl_run.guardrails import guards
+from epl_run.guardrails.tripwires import AFTER_A_PULL
 from epl_run.model import Pattern, PlacedCommand
 from epl_run.store.guardrail_file import Check, Guardrail
 from epl_run.toolchains import cautions
 from epl_run.toolchains.lines import job_of
 
 MAX_CHECKS_IN_A_PROJECT = 25
-AFTER_A_PULL = "after a pull"
 
 
 def stale_check(root: str, path: str, command: PlacedCommand, outputs: tuple[str, ...], consequence: str) -> Check:

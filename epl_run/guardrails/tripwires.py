@@ -8,6 +8,7 @@ from contextlib import suppress
 from epl_run.store import guardrail_state
 from epl_run.system import files
 
+AFTER_A_PULL = "after a pull"
 MAX_FILE_BYTES = 5_000_000
 MAX_FILES_IN_A_FOLDER = 5000
 LATEST_FILES_READ = 5
@@ -20,12 +21,14 @@ class Tripwire:
     The names of the attributes are the keys in the cache.
     """
 
+    also_due = ""  # what its warning adds about others that trip, as a run gets only one line
+
     def __init__(
         self,
         guard: str,
         job: str,
         pattern_uid: str,
-        mend_key: str,
+        mend_keys: tuple[str, ...],
         *,
         says: str,
         kind: str,
@@ -39,7 +42,7 @@ class Tripwire:
         self.guard = guard  # the id of its guardrail
         self.job = job  # the `Invocation.job` of the command that it guards
         self.pattern_uid = pattern_uid  # empty if a person added the guardrail
-        self.mend_key = mend_key  # the `Invocation.key` of `command`
+        self.mend_keys = mend_keys  # the `Invocation.key` of `command`, and of those that do the same
         self.says = says
         self.kind = kind
         self.project = project
@@ -54,6 +57,14 @@ class Tripwire:
         if self.kind == "returned":
             return self._text_has_returned(mark)
         return self._is_stale(mark)
+
+    def is_mended_by(self, key: str) -> bool:
+        """`migrate shop` does the work of `migrate` for what was pulled, as a rule."""
+        return bool(self.command) and any(f"{key} ".startswith(f"{each} ") for each in self.mend_keys)
+
+    @property
+    def is_from_one_pull(self) -> bool:
+        return self.says.endswith(AFTER_A_PULL)
 
     def mark_fresh(self) -> None:
         """Note that the file is as it should be: the error has just been mended, or its mending command has run."""

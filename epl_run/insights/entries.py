@@ -49,7 +49,7 @@ class Entry:
         is_own_words = self.facts.get("corrections", {}).get("resolution")
         if not text or is_own_words:
             return text
-        return with_caution(text, self.placed_commands)
+        return with_caution(self.text("resolution_as_made") or text, self.placed_commands)
 
     @property
     def is_closed(self) -> bool:

@@ -4,6 +4,7 @@ import shlex
 
 from epl_run.changes import pulled
 from epl_run.guardrails import renewing
+from epl_run.guardrails.tripwires import AFTER_A_PULL
 from epl_run.learning.command_inputs import inputs_among
 from epl_run.learning.fixes import fix_from
 from epl_run.learning.lesson import Lesson
@@ -22,7 +23,7 @@ def guard_against_the_next(timeline: Timeline, lesson: Lesson, pattern: Pattern)
     fix = fix_from(lesson, timeline) if changed else None
     if fix is None:
         return
-    consequence = f"that led to {pattern.id} {renewing.AFTER_A_PULL}"
+    consequence = f"that led to {pattern.id} {AFTER_A_PULL}"
     checks = {}
     for command in fix.placed_commands:
         for path in inputs_among(changed, command, project):

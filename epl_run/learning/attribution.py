@@ -27,7 +27,7 @@ from epl_run.learning.git_history import mended_by_history
 from epl_run.learning.lesson import Lesson
 from epl_run.learning.links import with_matching_brackets, with_new_definitions
 from epl_run.learning.rivals import without_their_fixes
-from epl_run.learning.spans import MAX_TRIED, Span, edits_taken_back, mended_at, spans_of
+from epl_run.learning.spans import MAX_TRIED, Span, edits_taken_back, mended_at, only_adds_keys, spans_of
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error
 from epl_run.repair.importing.wording import missing_name
@@ -237,7 +237,7 @@ def _has_its_own_fix(clues: Clues, relevant: relevance.Relevant, claimed: set[Te
 
 def _only_reverts(timeline: Timeline, lesson: Lesson) -> bool:
     """An attempt at another error caused this one, and was taken back: that is "tried", not a fix."""
-    if lesson.start == 0 or not lesson.edits:
+    if lesson.start == 0 or not lesson.edits or only_adds_keys(lesson.edits[0]):
         return False
     likeliest = lesson.edits[0].text_change
     opposite = TextChange(likeliest.path, removed=likeliest.added, added=likeliest.removed)

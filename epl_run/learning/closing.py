@@ -47,7 +47,9 @@ def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
     cycle, learned = _store(cycle, lessons, fixes)
     credit.note_those_dropped(cycle, [fix for fix in fixes if fix])
     resolution = review.resolution(timeline, all_lessons, _fixes_of(learned))
-    severity = _log_closing(cycle, timeline, all_lessons, learned, resolution)
+    # A known fix keeps its first summary, which may name another file than the one that was edited now.
+    as_made = review.resolution(timeline, all_lessons, [fix for fix in fixes if fix]).text
+    severity = _log_closing(cycle, timeline, all_lessons, learned, resolution, as_made)
     cycles.close(cycle)
     _tell_other_cycles(cycle, lessons)
     earn_guardrails(timeline, all_lessons, is_critical=severity == "critical")
@@ -130,7 +132,12 @@ def _save(store: PatternStore, pattern: Pattern, fix: Fix | None, credited: set[
 
 
 def _log_closing(
-    cycle: Cycle, timeline: Timeline, lessons: list[Lesson], learned: list[Learned], resolution: review.Resolution
+    cycle: Cycle,
+    timeline: Timeline,
+    lessons: list[Lesson],
+    learned: list[Learned],
+    resolution: review.Resolution,
+    as_made: str,
 ) -> str:
     """Add the cycle's end to the history, and return its severity."""
     fixes = _fixes_of(learned)
@@ -154,6 +161,7 @@ def _log_closing(
         fix_shown=bool(cycle.shown or cycle.offers),
         flaky=resolution.is_flaky or None,
         resolution=resolution.text,
+        resolution_as_made=as_made if as_made != resolution.text else None,
         command_folders=_command_folders(fixes) or None,
         **facts,
     )

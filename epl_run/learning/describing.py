@@ -105,7 +105,7 @@ def _describe_lines(lines: list[str]) -> str:
 
 def _describe_file(change: FileChange) -> str:
     before, after, path = change.before, change.after, change.path
-    old_keys, new_keys = _env_keys(before), _env_keys(after)
+    old_keys, new_keys = env_keys(before), env_keys(after)
     if old_keys != new_keys:
         return _describe_env_keys(old_keys, new_keys, path)
     if not after:
@@ -131,7 +131,7 @@ def _describe_file_without_lines(before: Content, after: Content, path: str) -> 
     return f"Replace the contents of {path} (known by name only: it is binary, huge or a key)"
 
 
-def _env_keys(content: Content | None) -> dict[str, int]:
+def env_keys(content: Content | None) -> dict[str, int]:
     """Return a hash of the value for each key of a .env file, and nothing for any other file."""
     if content and content.kind == KEYS:
         return dict(json.loads(content.data))

@@ -1,5 +1,6 @@
 """Which of the edits and commands between a failure and a pass bear on an error."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from epl_run.syntax import languages
 from epl_run.syntax.words import has_word
 
 MAX_UNEXPLAINED_GROUPS = 8
+# "python3 -m venv .venv" and "virtualenv -p 3.12 env"
+_MAKES_A_VIRTUALENV = r"(?:-m venv|\bvirtualenv|\buv venv) (?:.* )?(?P<folder>\S+)$"
 
 
 class Relevant(NamedTuple):
@@ -161,7 +164,13 @@ def _likeliest_commands(evidence: dict[str, Evidence], is_explained: bool) -> li
         return []
     if best == Evidence.NONE:
         return script_runs.without_bystanders(list(evidence))
-    return [line for line in evidence if evidence[line] == best]
+    likeliest = [line for line in evidence if evidence[line] == best]
+    return [line for line in evidence if line in likeliest or _makes_a_virtualenv_for(line, likeliest)]
+
+
+def _makes_a_virtualenv_for(line: str, others: list[str]) -> bool:
+    made = re.search(_MAKES_A_VIRTUALENV, line)
+    return made is not None and any(f"{made['folder'].rstrip('/')}/bin/" in other for other in others)
 
 
 def _may_matter(edit: Edit, clues: Clues, best: Evidence, mended_by_command: bool) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from epl_run.changes.edits import Edit
+from epl_run.learning.describing import env_keys
 from epl_run.learning.edit_traits import is_debugging
 from epl_run.learning.hiding import is_further_on, is_hidden
 from epl_run.learning.timeline import Timeline
@@ -83,10 +84,16 @@ def _lasted(timeline: Timeline, edit: Edit, moment: int) -> bool:
 
 def _undoes(later: Edit, earlier: Edit) -> bool:
     if earlier.of_file:
-        return later.of_file
+        return later.of_file and not only_adds_keys(later)
     rewrites_its_lines = later.start < earlier.new_stop and earlier.new_start < later.stop
     puts_back_what_it_removed = bool(earlier.removed) and later.added == earlier.removed
     return rewrites_its_lines or puts_back_what_it_removed
+
+
+def only_adds_keys(edit: Edit) -> bool:
+    """A .env file is one edit, but a second variable does not take the first one back."""
+    old_keys, new_keys = env_keys(edit.change.before), env_keys(edit.change.after)
+    return bool(old_keys) and old_keys.items() <= new_keys.items()
 
 
 def edits_taken_back(timeline: Timeline, span: Span, mended: int) -> list[Edit]:

@@ -24,6 +24,8 @@ _TESTING_OR_BUILDING_NAME = r"(?:^|[_.-])(?:(?:re)?build|compile|(?:run|unit)?te
 _CANNOT_OPEN = r"(?i)no such|not found|not exist|director|folder|ENOENT|(?:can ?not|unable to|could not|failed to) "
 _TUNING = ("alias", "unalias", "set", "unsetopt", "bind", "bindkey")
 _EXPORTS_ALL = r"\bset (?:[-+][a-z]*a|[-+]o allexport)"
+_INSTALLS_WITH_PIP = r"\bpip[\d.]* install\b"
+_PREPARES_A_VIRTUALENV = r"-m venv |\bvirtualenv |\buv venv\b|/bin/activate\b"
 _GIT_WORDS = r"\b(?:git|(?:un)?commit\w*|stash\w*|unstaged|untracked|dirty|branch|tags?)\b"
 
 
@@ -42,6 +44,9 @@ def candidates(timeline: Timeline, span: Span, mended: int) -> list[str]:
     # Setting a name and then an email takes two commands, though the run between them fails alike.
     recent_jobs = {lines.job_of(line) for line in recent if "install" not in line}
     first_halves = [line for line in earlier if line not in recent and lines.job_of(line) in recent_jobs]
+    if any(re.search(_INSTALLS_WITH_PIP, line) for line in recent):
+        ground_work = [line for line in earlier if line not in recent and re.search(_PREPARES_A_VIRTUALENV, line)]
+        return list(dict.fromkeys(ground_work + first_halves)) + recent
     return first_halves + recent
 
 

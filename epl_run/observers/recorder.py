@@ -220,7 +220,7 @@ class Recorder:
         if warning:
             from epl_run.views.text import remark
 
-            remark(warning.says)
+            remark(warning.says + warning.also_due)
         return warning
 
 

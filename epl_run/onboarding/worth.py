@@ -10,8 +10,9 @@ from epl_run.model import Error, Fix, Pattern, total
 from epl_run.project import Project
 from epl_run.repair.importing.python.modules import is_standard
 from epl_run.repair.missing import missing_in
-from epl_run.repair.spreading import breakage, samples, sweeping
+from epl_run.repair.spreading import breakage, origins, samples, sweeping
 from epl_run.repair.spreading.import_rule import ImportRule
+from epl_run.repair.spreading.samples import Sample
 from epl_run.store.companions import fix_uid_in
 from epl_run.syntax import names
 from epl_run.syntax.token_edit import token_edit
@@ -84,13 +85,26 @@ def _is_part_of_an_upgrade(error: Error, fix: Fix, upgraded: dict[str, set[str]]
 def _packages_upgraded_by(pattern: Pattern, fix: Fix, project: Project) -> set[str]:
     """A wrong guess at a name in the project's own code, or in the standard library, is a slip."""
     error = pattern.error_of(fix)
-    rules = sweeping.rules_of(samples.of_diff(fix.diff, fix, error), error)
+    of_the_diff = samples.of_diff(fix.diff, fix, error)
+    rules = sweeping.rules_of(of_the_diff, error)
     moves_an_import = any(isinstance(rule, ImportRule) for rule in rules)
     packages = set()
-    for package in sweeping.packages_of(rules):
-        is_foreign = not _is_own(package, project) and (moves_an_import or not is_standard(package))
+    for package in sweeping.packages_of(rules) | _packages_imported_otherwise(of_the_diff, error):
+        is_pythons_own = pattern.language == "python" and is_standard(package)
+        is_foreign = not _is_own(package, project) and (moves_an_import or not is_pythons_own)
         if is_foreign or breakage.is_a_notice(error):
             packages.add(package)
+    return packages
+
+
+def _packages_imported_otherwise(of_the_diff: list[Sample], error: Error) -> set[str]:
+    """An import of a library's may fail in words that name neither the module nor the name."""
+    packages = set()
+    for sample in of_the_diff:
+        for old, new in sample.replaced:
+            package, *_ = origins.of_import(old, sample.path)
+            if breakage.GONE.search(error.message) and package == origins.of_import(new, sample.path)[0]:
+                packages.add(package)
     return packages
 
 

@@ -15,31 +15,41 @@ if TYPE_CHECKING:
     from epl_run.model import Error
     from epl_run.pipeline.records import Observation, Report
     from epl_run.project import Project
+    from epl_run.toolchains.invocation import Invocation
 
 MAX_ERRORS_COMPARED = 20
+_ONLY_TELL = {"--plan", "--dry-run", "--check", "--list", "--help", "-h"}
 
 
 def warning_before(subject: Subject) -> Tripwire | None:
     """Return the first guardrail that trips for a command which is about to run. Its observation then carries it."""
     if subject.is_ignored or subject.invocation.is_informational:
         return None
-    for tripwire in _tripwires_of(subject.project):
-        if _warns(tripwire, subject):
-            return tripwire
-    return None
+    tripped = [tripwire for tripwire in _tripwires_of(subject.project) if _warns(tripwire, subject)]
+    if not tripped:
+        return None
+    first = tripped[0]
+    other_commands = dict.fromkeys(each.command for each in tripped if each.command not in ("", first.command))
+    if other_commands:
+        first.also_due = f"; also due: `{'`, `'.join(other_commands)}`"
+    return first
 
 
 def after_run(subject: Subject, observation: Observation, report: Report) -> None:
     if observation.status == 0:
-        note_mending_commands(subject.project, {subject.invocation.key})
+        note_mending_commands(subject.project, [subject.invocation])
     if warning := observation.warning:
         guardrail_state.add_to_record(warning.guard, _what_came_of(warning, observation, report))
+        # The work may have been done in a way that epl does not know, and one pull is too little to insist on.
+        if observation.status == 0 and warning.is_from_one_pull:
+            warning.mark_fresh()
 
 
-def note_mending_commands(project: Project, keys: Collection[str]) -> None:
-    """The commands with these keys have passed, so the files that needed them are no longer stale."""
+def note_mending_commands(project: Project, passed: Collection[Invocation]) -> None:
+    """These commands have passed, so the files that needed them are no longer stale."""
+    keys = [each.key for each in passed if not each.is_informational and _ONLY_TELL.isdisjoint(each.arguments)]
     for tripwire in _tripwires_of(project):
-        if tripwire.command and tripwire.mend_key in keys:
+        if any(map(tripwire.is_mended_by, keys)):
             tripwire.mark_fresh()
 
 
@@ -54,7 +64,7 @@ def _tripwires_of(project: Project) -> list[Tripwire]:
 
 def _warns(tripwire: Tripwire, subject: Subject) -> bool:
     is_for_this_job = tripwire.job == subject.invocation.job
-    is_being_mended = tripwire.mend_key == subject.invocation.key
+    is_being_mended = subject.invocation.key in tripwire.mend_keys
     if not is_for_this_job or is_being_mended:
         return False
     return tripwire.trips() and not guardrail_state.record_of(tripwire.guard).is_in_vain

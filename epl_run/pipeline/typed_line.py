@@ -45,7 +45,7 @@ def _add(project: Project, at: float, notes: list[Note], facts: LineFacts) -> No
     for note in notes:
         text, folder = _placed_in(project, note, facts.folder)
         typed_commands.add(project, at, redact.mask(text), folder)
-        guarding.note_mending_commands(project, {Invocation(words).key for words in commands_in(note.text)})
+        guarding.note_mending_commands(project, [Invocation(words) for words in commands_in(note.text)])
 
 
 def _placed_in(project: Project, note: Note, entered: str | None) -> Note:

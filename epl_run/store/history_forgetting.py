@@ -27,6 +27,7 @@ _HARMLESS_FACTS = (
 # What the cycle of a forgotten fix loses.
 _FACTS_OF_THE_FIX = (
     "resolution",
+    "resolution_as_made",
     "tried",
     "commands",
     "command_folders",

@@ -47,6 +47,9 @@ def _row_of(pattern: Pattern) -> _Row:
     summary = "No fix: it went away by itself"
     if fix := pattern.usual_fix:
         summary = safe(with_caution(one_line(fix.summary, MAX_LISTED_LENGTH), fix))
+        # A pattern stands for errors with other names too, and this fix may have been for one of those.
+        if fix.error and len(pattern.fixes) > 1:
+            pattern = pattern._replace(error_raw_example=fix.error.message)
     return _Row(safe(pattern.id), one_line(headline(pattern), MAX_LISTED_LENGTH), summary, _seen_in_brief(pattern))
 
 

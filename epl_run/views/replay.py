@@ -75,7 +75,7 @@ def why_stuck(left: Suggestion | None, *, is_first_round: bool) -> str:
     if left is None and is_first_round:
         return "no stored fix holds for that failure; `epl last` shows the weaker matches"
     if left is None:
-        return "nothing more is known"
+        return "nothing more is known that holds here; `epl last` shows the weaker matches"
     if left.shown == "hint":
         return f"a similar error was mended before, but that fix may not fit here. See: epl show {left.fix_id}"
     advice = one_line(with_warning(left, limit=400), limit=1000)
@@ -90,7 +90,7 @@ def show_ending(parts: Sequence[Part], files: Sequence[str], errors: Sequence[Er
         return
     made = f"Made {plural(len(_by_fix(parts)), 'fix', 'fixes')}."
     if files:
-        made = f"{made[:-1]} in {plural(len(files), 'file')}. `epl undo` takes the edits back."
+        made = f"{made[:-1]}, and changed {plural(len(files), 'file')}. `epl undo` takes the edits back."
     say("", made)
     if errors:
         say(Text.assemble(text("Still failing: ", "red"), _short_error_line(errors[0])))

@@ -67,7 +67,7 @@ def _summary(steps: Sequence[SetupStep]) -> str:
     done = sum(step.is_done is True for step in steps)
     summary = f"{done} of {len(steps)} done."
     if any(step.is_done is None for step in steps):
-        summary += " epl cannot see whether a step with [?] is."
+        summary += " epl cannot see whether a step with [?] is done."
     if done < len(steps):
         summary += "\nThe steps come from this project's files, so read each before you run it."
         summary += "\nAfter a failure, `epl apply --all` offers those that are needed, one by one."

@@ -40,7 +40,7 @@ def _offer_to_apply(best: Suggestion) -> str:
 
 def _best_lines(best: Suggestion, undone_in: str | None) -> list[str]:
     if best.is_tools_own:
-        return [_offer_to_apply(best), *_warning_lines(best)]
+        return [_offer_to_apply(best), *_warning_lines(best), *_companion_lines(best)]
     lines = [
         "",
         _heading(best),
@@ -58,11 +58,14 @@ def _best_lines(best: Suggestion, undone_in: str | None) -> list[str]:
         lines.append(f"  It was learned for another name: '{one_line(best.learned_for, limit=80)}'.")
     if undone_in:
         lines.append(f"  This fix was undone: {one_line(undone_in)} reads again as it did before it.")
-    if best.is_promised and len(best.fix.learned_with) > 1 and not best.learned_for:
-        others = plural(len(best.fix.learned_with) - 1, "other fix", "other fixes")
-        lines.append(f"  It was learned with {others}. For all that hold here: epl apply --all")
-    lines.append(_next_step(best))
-    return lines
+    return [*lines, *_companion_lines(best), _next_step(best)]
+
+
+def _companion_lines(best: Suggestion) -> list[str]:
+    if not best.is_promised or len(best.fix.learned_with) < 2 or best.learned_for:
+        return []
+    others = plural(len(best.fix.learned_with) - 1, "other fix", "other fixes")
+    return [f"  It was learned with {others}. For all that hold here: epl apply --all"]
 
 
 def _warning_lines(best: Suggestion) -> list[str]:

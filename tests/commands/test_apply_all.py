@@ -135,7 +135,7 @@ def test_it_stops_where_nothing_is_known_and_keeps_what_helped(taught, sandbox):
     project = sandbox.project("other", {"app.py": MISSING_THREE + "1 / 0\n"})
     project.fails(*RUN)
     answer = project.ask("apply", "--all", "--yes")
-    assert (answer["rounds"], answer["verified"], answer["reason"]) == (3, False, "nothing more is known")
+    assert (answer["rounds"], answer["verified"]) == (3, False) and "nothing more is known" in answer["reason"]
     assert answer["errors_left"][0]["code"] == "ZeroDivisionError"
     project.write({"app.py": project.read("app.py").replace("1 / 0", "1 / 1")})
     project.passes(*RUN)

@@ -2,6 +2,10 @@
 
 import pytest
 
+from epl_run import redact
+from epl_run.learning.clues import Clues
+from epl_run.learning.relevance import select
+from epl_run.model import Error
 from support import BROKEN, EPL, MENDED
 
 APP = ("python", "app.py")
@@ -157,3 +161,51 @@ def test_a_step_that_leaves_no_trace_is_not_ticked_or_tripped(sandbox):
     project.epl("share", "--yes")
     shown = project.epl("preflight")
     assert shown.returncode == 0 and "[?]  make migrate" in shown.stdout
+
+
+def test_a_virtualenv_is_made_before_it_is_activated_and_only_once(sandbox):
+    project = sandbox.project(files={"app.py": "import tealib\n", "requirements.txt": "tealib\n"}, git=True)
+    steps = ["python -m venv .venv", "source .venv/bin/activate", "pip install -r requirements.txt"]
+    missing = Error("ModuleNotFoundError: No module named 'tealib'", category="environment")
+    assert select(Clues(missing), [], steps).commands == steps
+
+    project.epl("save", "--error", missing.message, "--fix", f"Ran: {'; '.join(steps)}")
+    project.fails(*APP)
+    assert project.ask("last")["suggestions"][0]["commands"] == steps
+    project.write({".venv/pyvenv.cfg": "", ".venv/bin/activate": ""})
+    active = {"VIRTUAL_ENV": str(project / ".venv")}
+    project.fails(*APP, env=active)
+    assert project.ask("last", env=active)["suggestions"][0]["commands"] == steps[2:]
+
+
+def test_each_variable_that_was_missing_is_a_step_of_its_own(sandbox):
+    project = sandbox.project(files={".env": "PORT=1\n", ".gitignore": ".env\n"}, git=True)
+    for name in ("SECRET_KEY", "REGION"):
+        project.fail_with(f"error: environment variable {name} is not set")
+        project.write({".env": project.read(".env") + f"{name}=x\n"})
+    project.now_passes()
+    assert [(fix["summary"], fix["tried"]) for fix in sandbox.fixes()] == [
+        ("Set SECRET_KEY in .env", []),
+        ("Set REGION in .env", []),
+    ]
+
+
+def test_a_summary_of_two_variables_is_not_masked():
+    assert redact.mask("set SECRET_KEY and REGION in .env") == "set SECRET_KEY and REGION in .env"
+
+
+def test_a_librarys_import_that_fails_in_other_words_is_an_upgrade(sandbox):
+    project = sandbox.project(files={"a.js": "const id = require('uuid/v4');\n"})
+    error = "Error: Package subpath './v4' is not defined by exports\n    at a.js:1:12"
+    project.teach(error, {"a.js": "const id = require('uuid').v4;\n"})
+    assert reasons(project) == ["upgrade"]
+
+
+def test_the_log_and_the_list_name_what_each_fix_was_for(taught, sandbox):
+    other = sandbox.project("other", {"audit.py": BROKEN})
+    other.cycle(("python", "audit.py"), {"audit.py": MENDED})
+    assert other.ask("log", "--project")[0]["resolution"] == "Add an import of json to audit.py"
+    for _ in range(3):
+        other.write({"app.py": "print(os.sep)\n"})
+        other.cycle(APP, {"app.py": "import os\nprint(os.sep)\n"})
+    assert "name 'os' is not defined" in other.epl("list").stdout

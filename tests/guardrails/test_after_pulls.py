@@ -133,3 +133,35 @@ def test_a_later_error_that_one_command_always_mended_warns_when_its_file_change
         project.passes(*TEST)
     project.write({"schema.txt": "next"})
     assert project.fails(*TEST).startswith("epl: schema.txt changed since `sh gen.sh` last ran")
+
+
+@pytest.fixture
+def tripped(team):
+    _, mine = team
+    pull(team, {"shop/migrations/0002.sql": ""})
+    mend(mine)
+    pull(team, {"shop/migrations/0003.sql": ""})
+    return mine
+
+
+@pytest.mark.parametrize(("argument", "still_trips"), [("--plan", True), ("shop", False)])
+def test_what_counts_as_having_migrated(tripped, argument, still_trips):
+    tripped.passes(*MIGRATE, argument)
+    assert (tripped.epl("preflight", "--", *TEST).returncode == 1) == still_trips
+
+
+def test_a_warning_in_vain_is_given_once(tripped):
+    tripped.sh("sh migrate.sh")
+    assert [bool(tripped.passes(*TEST)) for _ in range(2)] == [True, False]
+
+
+def test_another_spelling_of_the_command_mends_too_and_all_that_are_due_are_named(sandbox):
+    files = {"package.json": '{"scripts": {"gen": "sh gen.sh"}}', "gen.sh": "", "a.lock": "", "b.proto": ""}
+    project = sandbox.project(files=files, git=True)
+    project.epl("guard", "add", "--file", "a.lock", "--needs", "npm ci", "--", "true")
+    project.epl("guard", "add", "--file", "b.proto", "--needs", "npm run gen", "--", "true")
+    project.write({"a.lock": "2", "b.proto": "2"})
+    assert project.passes("true").endswith("; also due: `npm run gen`\n")
+    project.passes("sh", "gen.sh")
+    project.passes("npm", "install", "--offline", "--no-audit")
+    assert project.passes("true") == ""

@@ -155,3 +155,18 @@ def test_a_line_that_only_wrote_other_work_is_left_out_with_it(sandbox, line, is
     project.now_passes()
     fix = sandbox.only_fix()
     assert (fix["commands"], fix["files"]) == ([line] * is_kept, ["valve.py"])
+
+
+def test_a_virtualenv_is_ground_work_for_an_install_and_no_failed_attempt(sandbox):
+    project = sandbox.project(files={".gitignore": ".venv\n", ".venv/bin/pip": "#!/bin/sh\n"}, git=True)
+    project.sh("chmod +x .venv/bin/pip")
+    project.fail_with("ModuleNotFoundError: No module named 'tealib'")
+    project.passes("python", "-m", "venv", "--without-pip", ".venv")
+    project.fail_with("ModuleNotFoundError: No module named 'tealib'")
+    project.passes(".venv/bin/pip", "install", "tealib")
+    project.now_passes()
+    fix = sandbox.only_fix()
+    assert (fix["commands"], fix["tried"]) == (
+        ["python -m venv --without-pip .venv", ".venv/bin/pip install tealib"],
+        [],
+    )

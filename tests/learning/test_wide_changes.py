@@ -89,7 +89,7 @@ def work(monkeypatch):
 
 def fix_of(timeline):
     (lesson,) = attribution.lessons(timeline)
-    mistakes.severity(timeline, [lesson], 0)
+    mistakes.severity_by_rework(timeline, [lesson])
     return fix_from(lesson, timeline)
 
 
@@ -225,7 +225,7 @@ def test_a_rewritten_file_is_a_small_share_of_a_wide_change(cycle):
     old = "".join(f"step_{number}()\n" for number in range(30))
     error = NO_JSON._replace(line=1)
     timeline = cycle(error, {"app.py": old}, {"app.py": "import json\n"} | OWN_LINES)
-    assert mistakes.severity(timeline, attribution.lessons(timeline), 0) == "minor"
+    assert mistakes.severity_by_rework(timeline, attribution.lessons(timeline)) == "minor"
 
 
 def pull(theirs, mine=None):

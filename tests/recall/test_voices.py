@@ -44,7 +44,8 @@ def count_checked(results):
 
 def test_the_checks_of_an_error_and_of_a_run_are_bounded(sandbox):
     checker = voices.Checker(Project(str(sandbox.project().path)), "")
-    assert [count_checked(checker.check_in_turn(candidates(12))) for _ in range(3)] == [8, 8, 0]
+    of_three_errors = [candidates(12, example=str(number)) for number in range(3)]
+    assert [count_checked(checker.check_in_turn(each)) for each in of_three_errors] == [8, 8, 0]
 
 
 def test_checking_stops_at_a_promise(sandbox):

@@ -51,7 +51,7 @@ STATEMENTS = (
         "a variable or option that is set",
         ("set", "env ", "arg ", "config "),
         rf"\b(?:set(?:env|x)?|env|arg|config(?! set))(?: +--?[a-z]+){{0,3}} +"
-        rf"(?P<name>[^\s=]{{1,120}}+) +{WORD}(?! [a-z]+ [a-z])",
+        rf"(?P<name>[^\s=]{{1,120}}+) +(?!and ){WORD}(?! [a-z]+ [a-z])",
         "set -x API_TOKEN S",
         "set password to the value that you want",
     ),

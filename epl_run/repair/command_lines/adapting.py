@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 from epl_run.diagnostics.usage import is_usage_error
@@ -24,6 +24,7 @@ from epl_run.repair.command_lines import (
 )
 from epl_run.repair.command_lines.runnable import is_runnable
 from epl_run.repair.command_lines.steps import NotHere, Step, rewritten, steps_of
+from epl_run.repair.command_lines.traces import trace_of
 from epl_run.repair.missing import missing_in
 from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined
@@ -31,6 +32,7 @@ from epl_run.repair.workspace import Contradicted, Declined
 # What follows `;`, `||` or `&` would run in the wrong folder if a `cd ... &&` before it failed.
 _GOES_ON_REGARDLESS = r"[;\n]|\|\||(?<![&>])&(?![&>])"
 _VERSION_OR_EXTRAS = r"(?<=.)[@<>=~!\[].*"
+_ONLY_NEEDED_ONCE = ("venv", "virtualenv", "source", ".", "mkdir")
 _RULES: dict[str, Callable[[Situation, Step], None]] = {
     "chmod": file_commands.chmod,
     "cp": file_commands.copy,
@@ -103,21 +105,34 @@ def _adapt_in(situation: Situation, placement: tuple[str, ...]) -> AdaptedComman
     steps_by_line = [steps_of(line) for line in lines]
     for steps, folder, folder_there in zip(steps_by_line, placement, placing.folders_there(situation), strict=True):
         _place(steps, folder, folder_there)
-    all_steps = list(chain.from_iterable(steps_by_line))
+    to_do = _lines_still_to_run(situation, steps_by_line)
+    all_steps = list(chain.from_iterable(compress(steps_by_line, to_do)))
     _adapt_steps(situation, all_steps)
 
     placed = []
     commands = []
     can_run_all = not placing.ends_with_changed_command_line(situation)
-    for line, steps, folder in zip(lines, steps_by_line, placement, strict=True):
+    for line, steps, folder in compress(zip(lines, steps_by_line, placement, strict=True), to_do):
         line_here = rewritten(line, steps)
         placed.append(PlacedCommand(line_here, folder))
         commands.append(_from_here(line_here, situation.folder, folder))
         can_run_all = can_run_all and is_runnable(situation, line_here, steps)
-    risk = risks.risk_of(situation, placed)
+    risk = risks.risk_of(situation, placed, list(compress(situation.fix.placed_commands, to_do)))
     is_guess = any(step.is_guess for step in all_steps)
     can_run_all = can_run_all and not risk.is_too_high
     return AdaptedCommands(tuple(commands), tuple(placed), is_guess, can_run_all, risk, _packages_of(all_steps))
+
+
+def _lines_still_to_run(situation: Situation, steps_by_line: list[list[Step]]) -> list[bool]:
+    """A person may have taken a fix's first steps already, such as making and activating a virtualenv."""
+    project = situation.workspace.project
+    to_do = []
+    for steps in steps_by_line:
+        is_done = all(step.program in _ONLY_NEEDED_ONCE and trace_of(step, project) for step in steps)
+        to_do.append(not is_done)
+    if situation.other_names or not any(to_do):
+        return [True] * len(to_do)
+    return to_do
 
 
 def _packages_of(steps: list[Step]) -> set[str]:
@@ -147,8 +162,18 @@ def _check_stays_within(step: Step) -> None:
 def _adapt_steps(situation: Situation, steps: list[Step]) -> None:
     for step in steps:
         step.is_alone = len(steps) == 1
-        _adapt_step(situation, step)
+        if not _uses_a_virtualenv_made_by(steps, step):
+            _adapt_step(situation, step)
     other_names.check_answered(situation, steps)
+
+
+def _uses_a_virtualenv_made_by(steps: list[Step], step: Step) -> bool:
+    """Its script is not there yet."""
+    makers = [each for each in steps if each.program in ("venv", "virtualenv") and each.operands]
+    folders = tuple(f"{maker.path_of(maker.operands[-1])}/" for maker in makers)
+    return (
+        step.program in ("source", ".") and bool(step.operands) and step.path_of(step.operands[0]).startswith(folders)
+    )
 
 
 def _adapt_step(situation: Situation, step: Step) -> None:

@@ -15,13 +15,13 @@ class Risk(NamedTuple):
     lacks_a_folder: bool  # whether one destroys something, and nothing tells where it is meant to
 
 
-def risk_of(situation: Situation, placed: Sequence[PlacedCommand]) -> Risk:
+def risk_of(situation: Situation, placed: Sequence[PlacedCommand], stored_commands: Sequence[PlacedCommand]) -> Risk:
     """`placed` has the commands for here. Where the fix has no folder for one, its folder here is only likely."""
     project = situation.workspace.project
     warnings = []
     is_too_high = False
     lacks_a_folder = False
-    for command, stored in zip(placed, situation.fix.placed_commands, strict=True):
+    for command, stored in zip(placed, stored_commands, strict=True):
         harms = losses.harms_in(project, command)
         is_costly = losses.is_costly(project, command, harms)
         folder = command.folder
