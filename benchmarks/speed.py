@@ -54,7 +54,7 @@ def beside_python(bench: Bench, rounds: int, timer: Callable[[], float]) -> floa
 
 def passing(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     bench = Bench(folder, files=1000 * scale, patterns=200 * scale)
-    yield Figure(f"passing run, {bench}", beside_python(bench, options.rounds, lambda: bench.run("true")), 3)
+    yield Figure(f"passing run, {bench}", beside_python(bench, options.rounds, lambda: bench.run("true")), 2.5)
     ratio = beside_python(bench, options.rounds, bench.remembered_pass)
     yield Figure("the same for a script, whose pass is remembered", ratio, 3)
     for number in range(scale):
@@ -67,23 +67,44 @@ def passing(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[F
 
 
 def failing(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
-    for files, patterns, limit in ((1000, 200, 10), (10_000, 10_000, 16)):
-        bench = Bench(folder / str(files), files * scale, patterns * scale)
+    if scale > 1:
+        return
+    for files, patterns, limit in ((1000, 200, 9), (10_000, 10_000, 12)):
+        bench = Bench(folder / str(files), files, patterns)
         ratio = beside_python(bench, options.rounds, bench.first_failure)
-        yield Figure(f"failing run with a suggestion, {bench}", ratio, limit)
+        yield Figure(f"failing run with a checked patch, {bench}", ratio, limit)
         if files == 1000:
-            slow = ("sh", "-c", f"sleep 1; {FAILING[2]}")
-            timers = (lambda b=bench, s=slow: b.first_failure(s), lambda b=bench, s=slow: b.timed(*s, status=1))
-            wrapped, alone, bare = medians(options.rounds // 3, *timers, lambda b=bench: b.timed(*BARE))
-            yield Figure(f"added to a failing command of a second, {bench}", (wrapped - alone) / bare, 5)
+            added = added_to_a_slow_command(bench, options.rounds // 3, bench.first_failure, status=1)
+            yield Figure(f"added to a failing command of a second, {bench}", added, 4)
+            ratio = beside_python(bench, options.rounds, bench.failure_with_another_name)
+            yield Figure("failing run whose patch is adapted to another name", ratio, None)
         bench.close()
+
+
+def failing_at_length(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
+    if scale > 1:
+        return
+    bench = Bench(folder, files=100_000, patterns=100_000)
+    ratio = beside_python(bench, options.rounds // 3, bench.first_failure)
+    yield Figure(f"failing run with a checked patch, {bench}", ratio, 25)
+    ratio = beside_python(bench, options.rounds // 3, bench.failure_with_another_name)
+    yield Figure("the same, adapted to another name", ratio, None)
+    bench.close()
+
+
+def added_to_a_slow_command(bench: Bench, rounds: int, wrapped: Callable[..., float], status: int) -> float:
+    slow = ("sh", "-c", f"sleep 1; {FAILING[2]}")
+    alone = partial(bench.timed, "sh", "-c", f"sleep 1; cat ../traceback >&2; exit {status}", status=status)
+    with_epl, without, bare = medians(rounds, partial(wrapped, slow), alone, partial(bench.timed, *BARE))
+    return (with_epl - without) / bare
 
 
 def learning(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figure]:
     bench = Bench(folder, files=10_000 * scale, patterns=200)
-    yield Figure(
-        f"the pass that stores a fix, {bench}", beside_python(bench, options.rounds // 3, bench.mending_pass), 16
-    )
+    ratio = beside_python(bench, options.rounds // 3, bench.mending_pass)
+    yield Figure(f"the pass that stores a fix, {bench}", ratio, 8)
+    added = added_to_a_slow_command(bench, options.rounds // 3, bench.mending_pass, status=0)
+    yield Figure("the same, added to a command of a second", added, None)
     bench.first_failure()
     (monitor,) = bench.background()
     time.sleep(8)  # it starts, and has the housekeeping done
@@ -244,7 +265,20 @@ def peer(folder: Path, options: argparse.Namespace, scale: int) -> Iterator[Figu
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    in_order = (passing, failing, learning, wide, output, rounds, history, shell, reports, large_store, peer)
+    in_order = (
+        passing,
+        failing,
+        failing_at_length,
+        learning,
+        wide,
+        output,
+        rounds,
+        history,
+        shell,
+        reports,
+        large_store,
+        peer,
+    )
     groups = {group.__name__: group for group in in_order}
     parser.add_argument("--only", action="append", choices=groups)
     parser.add_argument("--rounds", type=int, default=21)

@@ -83,13 +83,24 @@ class Bench:
         self.settle()
         return seconds
 
-    def mending_pass(self) -> float:
+    def failure_with_another_name(self) -> float:
+        """The stored fix does not apply as it stands, so the fuzzy search and the whole check are needed."""
+        traceback, app = self.folder / "traceback", self.project / "app.py"
+        usual = {path: path.read_text() for path in (traceback, app)}
+        for path, text in usual.items():
+            path.write_text(text.replace("json", "pickle"))
+        seconds = self.first_failure()
+        for path, text in usual.items():
+            path.write_text(text)
+        return seconds
+
+    def mending_pass(self, command: tuple[str, ...] = FAILING) -> float:
         self.close()
         self._mend(False)
-        self.run(*FAILING, status=1)
+        self.run(*command, status=1)
         self.settle()
         self._mend(True)
-        seconds = self.timed(EPL, "run", "-v", "--", *FAILING)
+        seconds = self.timed(EPL, "run", "-v", "--", *command)
         assert b"learned err-" in self.said, self.said
         self._mend(False)
         return seconds

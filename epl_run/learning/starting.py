@@ -7,7 +7,6 @@ when, tells which commands can.
 import os
 import re
 import shlex
-import shutil
 
 from epl_run.changes.edits import Edit
 from epl_run.diagnostics import not_started
@@ -94,6 +93,8 @@ def _located(failed: Run) -> str | None:
     program = not_started.program_of(failed.command)
     if "/" in program:
         return os.path.join(failed.cwd, program)
+    import shutil  # it brings three compressors, and few cycles are of a program that could not start
+
     return shutil.which(program, path=context.environment().get("PATH"))
 
 

@@ -22,33 +22,6 @@ if TYPE_CHECKING:
     from epl_run.pipeline.records import Observation, Report
     from epl_run.terminal.round_feed import RoundFeed
 
-_NEEDED_AFTER_A_FAILURE = (
-    "typing",
-    "json",
-    "sqlite3",
-    "tomllib",
-    "subprocess",
-    "epl_run.diagnostics.reading",
-    "epl_run.redact.finding",
-    "tomli_w",
-    "epl_run.store.opening",
-    "epl_run.learning.failing",
-    "rapidfuzz",
-    "epl_run.recall.ranking",
-    "epl_run.pipeline.failed",
-    "epl_run.views.report",
-    "epl_run.learning.storing",
-    # What follows checks a fix. It is cut small, since a command that ends meanwhile waits for the step.
-    "epl_run.repair.situation",
-    "epl_run.repair.importing.carrying",
-    "epl_run.repair.rewriting.carrying",
-    "epl_run.recall.checking",
-    "tree_sitter",
-    "importlib.resources",  # the grammars import it
-    "epl_run.recall.digests",
-    "epl_run.views.suggested",
-)
-
 
 class RunOptions:
     quiet = False
@@ -64,19 +37,19 @@ def is_on_hidden_line() -> bool:
     return bool(os.environ.get("EPL_HIDDEN"))
 
 
-def warm_up() -> Iterator[str]:
-    """Import while the command runs, when it costs the user nothing.
-
-    `process` is imported at once. Each step of the result imports a little of what a failure needs.
-    """
-    _try_to_import("epl_run.pipeline.process")
-    return map(_try_to_import, _NEEDED_AFTER_A_FAILURE)
-
-
-def _try_to_import(name: str) -> str:
+def warm_up(subject: Subject | None) -> Iterator[bool]:
+    """Import `process` now that the command has started, and return the steps to take while it is quiet."""
     with suppress(Exception):
-        __import__(name)
-    return name
+        __import__("epl_run.pipeline.process")
+    return _steps_of_warming(subject)
+
+
+def _steps_of_warming(subject: Subject | None) -> Iterator[bool]:
+    """A command that ends at once never comes to the first."""
+    with suppress(Exception):
+        from epl_run.pipeline import warming
+
+        yield from warming.steps(has_an_open_cycle=bool(subject and os.path.isdir(subject.project.cycles_folder)))
 
 
 class Recorder:

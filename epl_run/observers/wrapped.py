@@ -37,7 +37,7 @@ def run_and_exit(argv: list[str], options: RunOptions) -> NoReturn:
     recorder = Recorder(argv, options, handed_line=handed_line)
     job = _start(argv, marked_as_recorded(environment), recorder)
     try:
-        status = job.wait(warm_up(), lambda: recorder.make_feed(lambda: job.interrupted))
+        status = job.wait(warm_up(recorder.subject), lambda: recorder.make_feed(lambda: job.interrupted))
         if silent_shell and status < 0:
             launch.name_signal_as(silent_shell, -status, argv[0])
         recorder.finish(status, job.interrupted)

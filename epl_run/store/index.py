@@ -31,6 +31,7 @@ MIGRATIONS = (
 )
 # Of the files with one uid, the one that keeps it.
 _ORIGINAL = "SELECT id FROM uids WHERE uid = copy.uid ORDER BY has_own_name DESC, length(id), id LIMIT 1"
+_HAS_A_TWIN = "SELECT 1 FROM uids WHERE uid = ? AND id != ? LIMIT 1"
 
 
 class Key(NamedTuple):
@@ -147,6 +148,9 @@ class Index(database.Cache):
         query = "SELECT id FROM files WHERE problem NOT NULL AND instr(problem, ?) LIMIT 1"
         return self._first(query, NewerFormat.ENDING)
 
+    def has_at_most_files(self, limit: int) -> bool:
+        return self._count(f"SELECT count(*) FROM (SELECT 1 FROM files LIMIT {limit + 1})") <= limit
+
     def count_files(self) -> int:
         return self._count("SELECT count(*) FROM files")
 
@@ -166,6 +170,8 @@ class Index(database.Cache):
             with connection:
                 for entry in entries:
                     _replace_entry(connection, entry)
+                    if entry.uid and connection.execute(_HAS_A_TWIN, (entry.uid, entry.id)).fetchone():
+                        connection.execute("DELETE FROM meta WHERE name = 'copies'")
                 connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
 
         self._run(write)

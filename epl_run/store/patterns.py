@@ -19,6 +19,7 @@ from epl_run.system import files, places
 
 # Up to this many files, checking each one's times is cheaper than a wrong answer.
 ALWAYS_CHECKED = 500
+JUST_NOW_SECONDS = 0.1
 INDEX_BATCH = 500
 MACHINE_NAME_LENGTH = 8
 T = TypeVar("T")
@@ -41,6 +42,7 @@ class PatternStore:
     def __init__(self, seconds: float | None) -> None:
         self.folder = places.data("patterns")
         self.seconds = seconds
+        self._refreshed_at = -JUST_NOW_SECONDS
         self.index = Index(self.refresh)
         self._loaded: dict[str, Pattern | None] = {}
 
@@ -140,12 +142,14 @@ class PatternStore:
 
     def refresh_if_needed(self) -> None:
         folder_changed = self.index.meta("folder") != self._stamp(self.folder)
-        if folder_changed or self.index.count_files() <= ALWAYS_CHECKED:
+        # A run opens the store and then writes to it, and no hand edits a file between the two.
+        has_just_looked = self.seconds is not None and time.monotonic() - self._refreshed_at < JUST_NOW_SECONDS
+        if folder_changed or (not has_just_looked and self.index.has_at_most_files(ALWAYS_CHECKED)):
             self.refresh()
 
     def refresh(self) -> None:
         """Index the files that changed. What does not fit in `seconds` is left for the background."""
-        began = time.monotonic()
+        began = self._refreshed_at = time.monotonic()
         folder_stamp = self._stamp(self.folder)
         unvisited = self.index.file_stamps()
         batch = []
@@ -257,8 +261,11 @@ class PatternStore:
 
     def _write_uids_of_copied_files(self) -> None:
         """Until a copy has its own uids in its file, it would take its original's place if that were forgotten."""
+        if self.index.meta("copies") == "none":  # the search for them goes through the whole index
+            return
         if copies := self.get_each(self.index.copies()):
             self.save_all(copies)
+        self.index.update([], {"copies": "none"})
 
     def _write(self, pattern: Pattern, comments_from: str | None, *, is_one_of_many: bool) -> None:
         path = self.path(pattern.id)

@@ -51,6 +51,8 @@ def _is_directive(comment: str, with_checker_directives: bool) -> bool:
 
 
 def _comment_spans(text: str, path: str) -> list[tuple[int, int]]:
+    if trees.has_a_grammar(path) and not re.search(_MARK, text, re.MULTILINE):
+        return []
     root = None
     if len(text) <= MAX_CHARACTERS_PARSED:
         root = trees.parse_raw(text, path)

@@ -82,13 +82,21 @@ def parse(text: str, path: str) -> Tree:
 @lru_cache(maxsize=64)
 def parse_raw(text: str, path: str) -> "RawNode | None":
     """Return tree-sitter's own root, which has the comments too, or None if there is no grammar for the file."""
-    _, ending = os.path.splitext(path)
-    grammar = _GRAMMARS_BY_ENDING.get(ending, _GRAMMARS.get(languages.of_file(path) or ""))
+    grammar = _grammar_of(path)
     if grammar is None:
         return None
     # With one byte for each character, the parser's offsets are the text's.
     data = _NOT_ASCII.sub("_", text).encode()
     return _parser(grammar).parse(data).root_node
+
+
+def has_a_grammar(path: str) -> bool:
+    return _grammar_of(path) is not None
+
+
+def _grammar_of(path: str) -> _Grammar | None:
+    _, ending = os.path.splitext(path)
+    return _GRAMMARS_BY_ENDING.get(ending, _GRAMMARS.get(languages.of_file(path) or ""))
 
 
 @lru_cache(maxsize=64)

@@ -28,7 +28,7 @@ _asked: dict[_Question, _Asking] = {}
 @contextmanager
 def asking(root: str, command: ReadingCommand, *words: str) -> Iterator[None]:
     """Within the block, the first `answer_to` this question is as of the block's start."""
-    question = (root, command, *words)
+    question = _question(root, command, words)
     # Under sudo this process takes the store's owner's identity now and then, which git must not inherit.
     if not ownership.is_in_store_of_another(places.state()):
         _asked[question] = _Asking(root, command, words)
@@ -41,8 +41,12 @@ def asking(root: str, command: ReadingCommand, *words: str) -> Iterator[None]:
 
 
 def answer_to(root: str, command: ReadingCommand, *words: str) -> bytes | None:
-    early = _asked.pop((root, command, *words), None)
+    early = _asked.pop(_question(root, command, words), None)
     if early is None:
         return ask(root, command, *words)
     early.join()
     return early.answer
+
+
+def _question(root: str, command: str, words: tuple[str, ...]) -> _Question:
+    return (root.rstrip("/"), command, *words)

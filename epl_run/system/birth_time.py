@@ -1,6 +1,5 @@
 """When a file was created, which `os.stat` does not tell on Linux."""
 
-import ctypes
 import os
 import struct
 import sys
@@ -20,6 +19,8 @@ def birth_ns(path: str) -> int | None:
             return int(os.lstat(path).st_birthtime * 1e9)
         except OSError:
             return None
+
+    import ctypes  # slow to import, and most passes never ask
 
     statx = getattr(ctypes.CDLL(None), "statx", None)
     answer = ctypes.create_string_buffer(_STATX_BYTES)

@@ -8,6 +8,8 @@ from epl_run.system import context
 
 def folders() -> list[str]:
     """Return the folders that the store consists of."""
+    if context.environment().get("EPL_HOME"):  # root asks this at every access
+        return [data()]
     return list(dict.fromkeys([os.path.dirname(config_file()), data(), state()]))
 
 

@@ -151,3 +151,11 @@ def test_a_passing_run_from_a_hook_imports_no_reader_of_lines(sandbox):
     # A busy machine can make `true` seem slow, and epl then starts on its imports for a failure.
     tries = [project.call(argv, env={"EPL_LINE": "cd . && true"}).stderr for _ in range(5)]
     assert not all("epl_run.fish.writing" in said or "epl_run.pipeline.typed_line" in said for said in tries)
+
+
+def test_every_step_of_warming_up_works(monkeypatch):
+    """A run hides their faults, and would only be slower."""
+    from epl_run.pipeline import warming
+
+    monkeypatch.setattr(warming, "_done", lambda step: step() or True)
+    assert len(list(warming.steps(has_an_open_cycle=True))) > len(list(warming.steps(has_an_open_cycle=False)))

@@ -86,7 +86,7 @@ class Handing:
         self._engage()
         if not self.has_handed_on:
             self.has_handed_on = True
-            list(warm_up())  # or each round would import it all again
+            list(warm_up(None))  # or each round would import it all again
         outcome = apart.result_of(lambda: self._outcome_of(observation))
         self.trouble = self.trouble or outcome.trouble
         self._speaker.remark(outcome.remarks)
