@@ -1,7 +1,6 @@
 """Which interpreters and compilers an environment leads to."""
 
 import os
-import shutil
 from collections.abc import Iterable, Sequence
 
 from epl_run import redact
@@ -28,7 +27,7 @@ def setup_here(project: Project, command: Sequence[str], cwd: str, as_of_ns: int
     names = {*TOOLCHAIN, *own_programs(command)}
     folders = [os.path.join(cwd, folder) for folder in environment.get("PATH", os.defpath).split(os.pathsep)]
     return Setup(
-        programs=dict(_found(project, names, os.pathsep.join(folders), as_of_ns)),
+        programs=dict(_found(project, names, folders, as_of_ns)),
         managers={name: redact.mask(environment[name]) for name in MANAGERS if environment.get(name)},
     )
 
@@ -39,14 +38,21 @@ def own_programs(command: Sequence[str]) -> set[str]:
     return {word for word in words if word and "/" not in word}
 
 
-def _found(project: Project, names: set[str], search_path: str, as_of_ns: int | None) -> Iterable[tuple[str, Program]]:
+def _found(
+    project: Project, names: set[str], folders: list[str], as_of_ns: int | None
+) -> Iterable[tuple[str, Program]]:
     for name in sorted(names):
-        path = shutil.which(name, path=search_path)
+        # shutil.which would import three compressors for every failing run.
+        path = next(filter(_is_a_program, (os.path.join(folder, name) for folder in folders)), None)
         if path is None:
             continue
         # The folder may be a link that each shell makes for itself. The file's own link is what makes a virtualenv.
         path = os.path.join(os.path.realpath(os.path.dirname(path)), name)
         yield name, Program(path, os.path.realpath(path), _stamp(project, path, as_of_ns))
+
+
+def _is_a_program(path: str) -> bool:
+    return os.access(path, os.X_OK) and not os.path.isdir(path)
 
 
 def _stamp(project: Project, path: str, as_of_ns: int | None) -> str:

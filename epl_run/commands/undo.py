@@ -7,7 +7,7 @@ examples:
 
 import argparse
 
-from epl_run.learning import replayed
+from epl_run.learning import undoing
 from epl_run.options.flags import add_json
 from epl_run.project import Project
 from epl_run.repair import writing
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     project = Project.here()
     step = writing.undo(project)
-    replayed.note_undone(project, step)
+    undoing.note_undone(project, step)
     paths = step.paths
     fix_ids = list(dict.fromkeys(made.fix_id for made in step.fixes))
     if options.json:

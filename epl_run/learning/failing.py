@@ -172,20 +172,23 @@ def count_known_errors(store: PatternStore, cycle: Cycle) -> Cycle:
     by_fingerprint = {fingerprint(error, run.command): error for error in run.errors}
     to_count = {}
     for error_fingerprint, error in by_fingerprint.items():
-        if error_fingerprint not in cycle.counted and store.patterns_for(error, run.command):
+        if error_fingerprint not in cycle.counted and store.may_have_pattern_for(error, run.command):
             to_count[error_fingerprint] = error
     if not to_count:
         return cycle
-    _count_patterns(store, list(to_count.values()), run)
-    cycle = cycle._replace(counted=(*cycle.counted, *to_count))
+    cycle = cycle._replace(counted=(*cycle.counted, *_count_patterns(store, to_count, run)))
     cycles.save(cycle)
     return cycle
 
 
-def _count_patterns(store: PatternStore, errors: list[Error], run: Run) -> None:
+def _count_patterns(store: PatternStore, errors: dict[str, Error], run: Run) -> list[str]:
+    """Return the fingerprints of those that have a pattern."""
     from epl_run.learning import storing
 
+    counted = []
     with store.writing():
-        for error in errors:
+        for error_fingerprint, error in errors.items():
             if pattern := storing.known_pattern(store, error, run.command):
                 store.save(storing.seen_again(pattern, store.machine))
+                counted.append(error_fingerprint)
+    return counted

@@ -6,7 +6,6 @@ insights/showings.py reads the events that are logged here.
 from collections.abc import Callable, Sequence
 
 from epl_run import config
-from epl_run.learning import discarding
 from epl_run.model import Error, Fix, Pattern, Run, Suggestion, increment
 from epl_run.project import Project
 from epl_run.recall.sameness import is_rejected, opaque_key
@@ -15,7 +14,6 @@ from epl_run.store.cycles import Cycle
 from epl_run.store.opening import store_of
 from epl_run.store.patterns import PatternStore
 from epl_run.store.setbacks import Trial
-from epl_run.store.undo_log import Applied
 from epl_run.system import clock
 
 
@@ -76,13 +74,6 @@ def _category_of(trial: Trial, failed: Run) -> str:
         if opaque_key(error) == trial.error_key:
             return error.category
     return failed.errors[0].category
-
-
-def note_undone(project: Project, step: Applied) -> None:
-    discarding.forget_runs_with_patch(project, step)
-    if step.trial:
-        setbacks.add(project, step.trial, "undone")
-    log(project, step.fix_id, step.category, "undone")
 
 
 def note_rolled_back(store: PatternStore, project: Project, chosen: Suggestion, trial: Trial) -> None:

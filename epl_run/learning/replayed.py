@@ -6,10 +6,10 @@ from epl_run.learning import credit, feedback, settling
 from epl_run.model import Error, Run
 from epl_run.project import Project
 from epl_run.recall.replaying.steps import Part
-from epl_run.store import cycles, setbacks
+from epl_run.store import cycles
 from epl_run.store.opening import store_of
 from epl_run.store.patterns import PatternStore
-from epl_run.store.undo_log import Applied, FixMade
+from epl_run.store.undo_log import FixMade
 
 
 def as_fixes_made(parts: Sequence[Part]) -> list[FixMade]:
@@ -50,14 +50,3 @@ def note_rolled_back(own: PatternStore, project: Project, parts: Sequence[Part])
         if part.mends:
             store = store_of(part.suggestion.pattern.id, project, own)
             feedback.note_rolled_back(store, project, part.suggestion, part.trial)
-
-
-def note_undone(project: Project, step: Applied) -> None:
-    """One apply may have made several fixes, each for several errors."""
-    noted: set[str] = set()
-    for made in step.fixes:
-        if made.fix_id in noted and made.trial:
-            setbacks.add(project, made.trial, "undone")
-        elif made.trial or not step.more_fixes:
-            noted.add(made.fix_id)
-            feedback.note_undone(project, step._replace(fix_id=made.fix_id, category=made.category, trial=made.trial))

@@ -8,7 +8,6 @@ from functools import cached_property
 from epl_run.model import Error, Fix, Kinship
 from epl_run.repair.workspace import Workspace
 from epl_run.signatures.signature import keywords, signature
-from epl_run.syntax import shapes
 from epl_run.syntax.outline import KEYWORDS
 from epl_run.syntax.token_edit import token_edit
 
@@ -62,6 +61,8 @@ class Situation:
     @cached_property
     def chains(self) -> tuple[str, str]:
         """The run of members, items and calls that the error was in there, and the one that it is in here."""
+        from epl_run.syntax import shapes  # a patch that applies as it stands does without it
+
         there = shapes.chain_at(self.learned.source, self.learned.column, list(self.slots))
         here = shapes.chain_at(self.error.source, self.error.column, list(self.slots.values()))
         return there, here
@@ -69,6 +70,8 @@ class Situation:
     @cached_property
     def variables(self) -> dict[str, str]:
         """Each variable on the error's line there, with the one in its place here, where that is clear."""
+        from epl_run.syntax import shapes
+
         variables = shapes.corresponding_variables(self.learned.source, self.error.source)
         in_chain, in_chain_here = map(shapes.variables_in, self.chains)
         variables.update(zip(in_chain[:1], in_chain_here[:1], strict=False))

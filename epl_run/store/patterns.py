@@ -120,6 +120,11 @@ class PatternStore:
     def get_each(self, ids: Sequence[str]) -> list[Pattern]:
         return [pattern for pattern in map(self.get, ids) if pattern]
 
+    def may_have_pattern_for(self, error: Error, command: Sequence[str]) -> bool:
+        """This reads no file, and so goes by the index alone."""
+        normalized, _, scope = fingerprint(error, command).partition("\n")
+        return bool(self.index.with_fingerprint(normalized, scope, limit=1))
+
     def patterns_for(self, error: Error, command: Sequence[str]) -> list[Pattern]:
         """Return the error's own patterns, the oldest first. There is more than one only until they are merged."""
         normalized, _, scope = fingerprint(error, command).partition("\n")

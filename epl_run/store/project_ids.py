@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from functools import cached_property
 
 from epl_run.model import Fix
 from epl_run.project import Project, short_key
@@ -44,9 +45,13 @@ class Clones:
     """A project and all its clones."""
 
     def __init__(self, project: Project) -> None:
+        self._project = project
         self._id = project_id(project)
-        self._origin = origin_key(project)
         self._as_origin = _key_of_folder(project.root)
+
+    @cached_property
+    def _origin(self) -> str | None:
+        return origin_key(self._project)
 
     def learned(self, fix: Fix) -> bool:
         """Return whether the fix was learned in one of them."""

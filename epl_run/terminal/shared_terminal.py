@@ -27,6 +27,7 @@ LONGEST_TICK_SECONDS = 60.0
 FEED_AFTER_SECONDS = 0.05
 # A command that has run this long will probably leave time for the chores.
 CHORES_AFTER_SECONDS = 0.2
+SECONDS_BETWEEN_CHORES = 0.005
 
 _HANDLED_SIGNALS = (*PASSED_ON, signal.SIGTSTP, signal.SIGWINCH, signal.SIGCONT)
 _KEYBOARD_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP)
@@ -131,7 +132,7 @@ class SharedTerminalJob:
         """Wait, and return the descriptors that can be read and those that can be written."""
         to_read = [self.signals.wakeup]
         to_write = []
-        timeouts = [TICK_SECONDS] if has_chores else []
+        timeouts = [SECONDS_BETWEEN_CHORES] if has_chores else []
         for channel in channels:
             # Nothing is read while output is pending, so a slow destination holds the command back.
             if channel.pending:
