@@ -281,6 +281,7 @@ class Run(NamedTuple):
     round: RoundFacts | None = None
     setup: Setup | None = None  # of a failure that has a pass to be compared with
     precedent: Pattern | None = None  # a fix that was found for it in git's history
+    was_quiet: bool = False  # so that nothing was looked up for it
 
     @property
     def request(self) -> str:

@@ -56,19 +56,31 @@ def _is_in_reach(path: str, folder: str) -> bool:
 
 
 def _read_by_program(changed: Sequence[str], step: Step, project: Project) -> list[str]:
+    if step.subcommand == "submodule":
+        return [path for path in changed if path == ".gitmodules"]
     line = " ".join(word.text for word in step.words)
     told = f"{line}\n{_text_of_script(step, project)}"
-    migrations = [found[0] for path in changed if (found := re.match(_MIGRATIONS_FOLDER, path))]
-    if migrations and re.search(_MIGRATES, told):
-        return migrations + _folders_named_alike(migrations[0], project)
-    schemas = [path for path in changed if re.search(_SCHEMA, path) and not kinds.is_test(path)]
+    if re.search(_MIGRATES, told) and (folders := _migration_folders(changed, project)):
+        return folders
+
     own_script = {step.path_of(word) for word in step.words[:2]}
     named = [path for path in changed if path not in own_script and _is_named_in(told, path)]
     if named:
-        return [path for path in named if path in schemas] or named
+        return _schemas_among(named) or named
     if re.search(_READS_A_SCHEMA, line):
-        return schemas
-    return [".gitmodules"] if ".gitmodules" in changed and step.subcommand == "submodule" else []
+        return _schemas_among(changed)
+    return []
+
+
+def _migration_folders(changed: Sequence[str], project: Project) -> list[str]:
+    folders = [found[0] for path in changed if (found := re.match(_MIGRATIONS_FOLDER, path))]
+    if not folders:
+        return []
+    return folders + _folders_named_alike(folders[0], project)
+
+
+def _schemas_among(paths: Sequence[str]) -> list[str]:
+    return [path for path in paths if re.search(_SCHEMA, path) and not kinds.is_test(path)]
 
 
 def _is_named_in(text: str, path: str) -> bool:

@@ -71,8 +71,11 @@ class Replay:
 
     def apply_unverified(self, step: Step) -> None:
         """Make one step, for a command that cannot be run again."""
-        self._make(step)
-        self.kept = self._current
+        try:
+            self._make(step)
+            self.kept = self._current
+        finally:
+            self._return_to(self.kept)
 
     def _go_on(self, max_rounds: int) -> None:
         step = self.first_step()

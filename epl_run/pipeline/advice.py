@@ -51,7 +51,7 @@ def _from_history(project: Project, run: Run, cycle: Cycle | None) -> list[Sugge
 def _was_searched_in_vain(project: Project, run: Run, cycle: Cycle | None) -> bool:
     """A typo may take several runs to find, and only the first should wait for git."""
     before = last_failure.load(project) if is_repeat(run.errors[0], cycle) else None
-    if before is None or before.precedent or before.errors[:1] != run.errors[:1]:
+    if before is None or before.was_quiet or before.precedent or before.errors[:1] != run.errors[:1]:
         return False
     return changed_ns(f"{project.git_folder()}/logs/HEAD") in range(1, before.started_ns)
 
@@ -60,7 +60,7 @@ def remember_shown(project: Project, run: Run, advice: Advice | None, cycle: Cyc
     """Keep the failure for `epl last` and `epl apply`, and tell its cycle which fixes were shown."""
     if advice:
         run = _with_what_was_told(project, run, advice)
-    last_failure.save(project, run)
+    last_failure.save(project, run._replace(was_quiet=advice is None))
     if cycle is None:
         return
     if advice:

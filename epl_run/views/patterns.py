@@ -6,7 +6,7 @@ from epl_run.fish.writing import as_typed_here
 from epl_run.model import Fix, Pattern, PlacedCommand, Source, total
 from epl_run.toolchains import cautions
 from epl_run.views.headlines import commit_subject, headline
-from epl_run.views.screen import diff, fields, say, text
+from epl_run.views.screen import fields, say, say_diff, text
 from epl_run.views.text import plural
 from epl_run.views.times import ago
 
@@ -67,7 +67,8 @@ def show_fix(pattern: Pattern, fix: Fix, *, full: bool = False) -> None:
     if full and fix.full_diff:
         patch = fix.full_diff
     if patch:
-        say("", diff(patch), indent=2)
+        say("")
+        say_diff(patch, indent=2)
     if fix.full_diff and not full:
         say("", text(f"More changed in that cycle: epl show --full {fix_id}", "dim"), indent=2)
 

@@ -11,7 +11,7 @@ from epl_run.recall.replaying.steps import Part, Step
 from epl_run.records import diffs
 from epl_run.views.advice import with_warning
 from epl_run.views.runs import error_line
-from epl_run.views.screen import diff, say, table, text
+from epl_run.views.screen import say, say_diff, table, text
 from epl_run.views.text import one_line, plural
 
 MAX_ERROR_LENGTH = 150
@@ -28,7 +28,7 @@ def show_step(number: int, errors: Sequence[Error], step: Step) -> None:
     say("", heading)
     say(rows, indent=2)
     if patch := step.plan.diff():
-        say(diff(patch))
+        say_diff(patch)
     for part in step.parts:
         for command in part.suggestion.commands:
             say(f"$ {as_typed_here(command)}")

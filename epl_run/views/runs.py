@@ -11,7 +11,7 @@ from epl_run.system import clock, context
 from epl_run.views.advice import what_the_commit_did, what_was_done, with_warning
 from epl_run.views.headlines import commit_subject, headline
 from epl_run.views.patterns import title
-from epl_run.views.screen import diff, fields, say, text
+from epl_run.views.screen import fields, say, say_diff, text
 from epl_run.views.text import one_line
 from epl_run.views.times import ago
 
@@ -67,7 +67,8 @@ def show_suggestions(suggestions: Sequence[Suggestion]) -> None:
         say("", title(suggestion.fix_id, with_warning(suggestion)))
         say(fields(_suggestion_fields(suggestion)), indent=2)
         if suggestion.shown and suggestion.patch:
-            say("", diff(suggestion.patch), indent=2)
+            say("")
+            say_diff(suggestion.patch, indent=2)
 
 
 def _suggestion_fields(suggestion: Suggestion) -> dict[str, str | None]:
@@ -116,6 +117,6 @@ def show_plan(chosen: Suggestion) -> None:
     """Show what `epl apply` is about to do."""
     say(text(f"{chosen.fix_id}: {one_line(with_warning(chosen, limit=400), limit=1000)}", "bold"))
     if chosen.patch:
-        say(diff(chosen.patch))
+        say_diff(chosen.patch)
     for command in chosen.commands:
         say(f"$ {as_typed_here(command)}")

@@ -93,13 +93,17 @@ def fields(rows: Mapping[str, object]) -> Table:
     return drawn
 
 
-def diff(patch: str) -> Text:
+def say_diff(patch: str, indent: int = 0) -> None:
+    """A long line is left for the terminal to break, so that no part of it looks like a line of its own."""
+    screen = console()
     lines = []
     for line in patch.removesuffix("\n").split("\n"):
         if not line.startswith("diff --git "):
             shown = line.removesuffix("\r").expandtabs()
-            lines.append(text(shown, _diff_style(line)))
-    return stacked(*lines)
+            lines.append(text(" " * indent + shown, _diff_style(line)))
+    with screen.capture() as captured:
+        screen.print(stacked(*lines), soft_wrap=True)
+    output(without_workflow_commands(_without_trailing_spaces(captured.get())), end="")
 
 
 def _diff_style(line: str) -> str:

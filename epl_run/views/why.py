@@ -13,7 +13,7 @@ from epl_run.model import Json, Run, Suggestion
 from epl_run.system import clock
 from epl_run.views import as_json, runs, screen
 from epl_run.views.advice import with_warning
-from epl_run.views.screen import diff, say, text
+from epl_run.views.screen import say, say_diff, text
 from epl_run.views.text import one_line, plural
 from epl_run.views.times import ago
 
@@ -67,7 +67,7 @@ def _show_suspect(number: int, suspect: Suspect, *, has_diff: bool, in_full: boo
     lines = (at_sign + hunks).splitlines(keepends=True)
     shown = lines if in_full else lines[:MAX_DIFF_LINES]
     if shown:
-        say(diff("".join(shown)), indent=3)
+        say_diff("".join(shown), indent=3)
     if len(lines) > len(shown):
         say(text(f"and {plural(len(lines) - len(shown), 'more line')}; --full shows them", "dim"), indent=3)
 
@@ -81,7 +81,7 @@ def _reason(suspect: Suspect) -> str:
 
 def show_fix(suggestion: Suggestion) -> None:
     say("", text(f"A fix from git's history ({suggestion.fix_id}): {one_line(with_warning(suggestion))}", "bold"))
-    say(diff(suggestion.patch or ""), indent=3)
+    say_diff(suggestion.patch or "", indent=3)
     say("Try: epl apply")
 
 

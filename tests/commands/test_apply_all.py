@@ -304,3 +304,18 @@ def test_each_lost_name_in_a_running_test_is_a_fix_of_its_own(sandbox):
     project = sandbox.project("shop", {"app.py": text, "test_app.py": "import app\n\n\ndef test_it():\n    app.f()\n"})
     mend_in_turn(project, UPGRADE[1:], ("pytest", "-q"))
     assert [fix["diff"].count("\n+    acme") for fix in sandbox.fixes()] == [1, 1]
+
+
+def test_a_command_that_cannot_be_run_again_gets_one_round(taught, sandbox):
+    project = sandbox.project("other", {"app.py": MISSING_THREE})
+    project.fails(*RUN, "--token", "ghp_" + "a1B2" * 9)
+    done = project.epl("apply", "--all", "--yes")
+    assert done.returncode == 0 and "it is not verified" in done.stderr
+    assert "import json" in project.read("app.py") and "import os" not in project.read("app.py")
+
+
+def test_a_long_line_of_a_patch_is_not_broken(taught, sandbox):
+    line = f"print(json.dumps({list(range(40))}))"
+    project = sandbox.project("other", {"app.py": f"{line}\n"})
+    project.fails(*RUN)
+    assert f"\n {line}\n" in project.epl("apply", "--all", "--dry-run", env={"COLUMNS": "80"}).stdout

@@ -77,7 +77,7 @@ def test_once_is_not_enough_for_ones_own_change_after_an_earlier_pull(team):
 
 PULLED = [
     "package.json", "package-lock.json", "requirements.txt", "api/shop.proto", "README.md", "src/a.js", "words.csv",
-    ".env.example", "db/migrate/2_price.rb",
+    ".env.example", "db/migrate/2_price.rb", ".gitmodules",
 ]  # fmt: skip
 
 
@@ -93,6 +93,7 @@ PULLED = [
         ("make tables", ["words.csv"]),
         ("python load.py", ["words.csv"]),
         ("cp .env.example .env", []),
+        ("git submodule update --init", [".gitmodules"]),
         ("docker compose up -d", []),
     ],
 )

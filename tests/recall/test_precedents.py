@@ -302,6 +302,13 @@ def test_a_partial_clone_fetches_nothing(behind):
     assert partial.sh("git count-objects -v") == before
 
 
+def test_a_quiet_run_has_not_searched(sandbox):
+    project = sandbox.project(files=SHOP | {"new.py": "from shop.cart import totl\n"}, git=True)
+    project.epl("run", "-q", "--", *PYTHON)
+    project.fails(*PYTHON, env={"GIT_TRACE": str(sandbox.folder / "trace")})
+    assert "-G(" in project.read("../trace")
+
+
 def test_an_error_that_comes_again_is_searched_for_only_once_head_has_moved(sandbox):
     project = sandbox.project(files=SHOP | {"new.py": "from shop.cart import totl\n"}, git=True)
     trace = {"GIT_TRACE": str(sandbox.folder / "trace")}

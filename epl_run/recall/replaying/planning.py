@@ -68,7 +68,7 @@ class _Round:
             if self._is_full():
                 break
         if not self.planner.takes_one_at_a_time:
-            self._spread()
+            self._bring_companions()
         return Step(self.parts, self.draft.as_one_plan(), self.left, self._upgraded())
 
     def _is_full(self) -> bool:
@@ -118,6 +118,9 @@ class _Round:
             self.draft.take(workspace)
         self.parts.append(Part(checked, error))
         self._fits.append((checked, rules))
+        # At once, so that a hundred more errors of its kind need no check each.
+        if not self.planner.takes_one_at_a_time:
+            self._sweep(Sweep(self.draft, checked.error, self.planner.folder), checked, rules, is_called_for=True)
 
     def _does_more_than_its_rule(self, checked: Suggestion, rules: list[Rule]) -> bool:
         """A stored fix may hold other work that was done beside it. If the error needs that too, a run will tell."""
@@ -162,11 +165,10 @@ class _Round:
             for pattern, fix in self.planner.with_companions(*fitting):
                 yield _as_companion(pattern, fix, error), fix.full_diff or fix.diff
 
-    def _spread(self) -> None:
+    def _bring_companions(self) -> None:
         swept: set[str] = set()
         for fit, rules in self._fits:
             sweep = Sweep(self.draft, fit.error, self.planner.folder)
-            self._sweep(sweep, fit, rules, is_called_for=True)
             if all(rule.may_mend_a_slip for rule in rules):  # nothing shows that this project has had the upgrade
                 continue
             for pattern, fix in self.planner.with_companions(fit.pattern, fit.fix):
