@@ -21,9 +21,9 @@ def main() -> None:
         os._exit(128 + signal.SIGPIPE)
     except Exception as error:
         from epl_run.views import crash
-        from epl_run.views.text import remark
+        from epl_run.views.text import conclude
 
-        remark(crash.explain(error))
+        conclude(crash.explain(error))
         status = getattr(error, "status", 1)
     gc.freeze()  # or Python walks every object again on its way out
     sys.exit(status)

@@ -27,7 +27,7 @@ from epl_run.store.opening import open_store
 from epl_run.store.setbacks import Trial
 from epl_run.system import clock
 from epl_run.views import as_json, patterns, runs, screen
-from epl_run.views.text import output, remark, safe
+from epl_run.views.text import conclude, output, remark, safe
 from epl_run.views.times import ago
 
 
@@ -71,7 +71,7 @@ def execute(options: argparse.Namespace) -> int:
             dialogue.run(options)
     except Problem as problem:
         reason = str(problem)
-        remark(reason)
+        conclude(reason)
     if options.json:
         as_json.show(dialogue.as_json() | {"reason": reason})
     return 1 if reason else 0

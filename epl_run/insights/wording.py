@@ -33,7 +33,8 @@ def cycles_evidence(history: History, cycles: Sequence[Brief]) -> str:
     """Return text such as "2 cycles, 5 min lost: ERR-2026-1225-001, ERR-2026-1225-004"."""
     lost = duration(total_seconds_lost(cycles))
     latest_ids = ", ".join(entry.id for entry in history.entries_of(cycles[-MAX_CYCLES_NAMED:]))
-    evidence = f"{len(cycles)} cycles, {lost} lost: {latest_ids}"
+    noun = "cycle" if len(cycles) == 1 else "cycles"
+    evidence = f"{len(cycles)} {noun}, {lost} lost: {latest_ids}"
     if len(cycles) > MAX_CYCLES_NAMED:
         evidence += f" and {len(cycles) - MAX_CYCLES_NAMED} earlier"
     return evidence

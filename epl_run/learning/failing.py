@@ -6,7 +6,7 @@ import os
 import shlex
 from typing import TYPE_CHECKING
 
-from epl_run.changes import journal
+from epl_run.changes import journal, reflog
 from epl_run.changes.snapshot import Snapshot, Snapshots
 from epl_run.config import Config
 from epl_run.diagnostics.not_started import never_started
@@ -14,6 +14,7 @@ from epl_run.learning.named_files import named_by_runs
 from epl_run.model import Error, Run
 from epl_run.project import Project
 from epl_run.signatures.fingerprint import fingerprint
+from epl_run.signatures.signature import identity
 from epl_run.store import cycle_names, cycles, spool
 from epl_run.store.cycles import Attempt, Cycle
 from epl_run.store.patterns import PatternStore
@@ -62,6 +63,15 @@ def add_attempt(project: Project, run: Run, config: Config, showing: Showing | N
     return longer
 
 
+def is_put_away(cycle: Cycle) -> bool:
+    """While its work lies in the stash, other work is done, and that is neither an attempt at it nor its fix."""
+    return 0 < cycle.stashes_when_put_away <= reflog.stash_count(cycle.project)
+
+
+def _has_an_error_of(earlier: Run, run: Run) -> bool:
+    return not set(map(identity, earlier.errors)).isdisjoint(map(identity, run.errors))
+
+
 def _saved_since(project: Project, previous: Snapshot | None) -> set[str]:
     if previous is None:
         return set()
@@ -72,6 +82,7 @@ def _cycle_to_join(run: Run, open_cycles: list[Cycle], config: Config) -> tuple[
     """Return the cycle of which this run is another attempt, with its latest snapshot."""
     key = _key_of(run)
     alike = [cycle for cycle in open_cycles if cycle.latest.cwd == run.cwd and _key_of(cycle.latest) == key]
+    alike = [cycle for cycle in alike if not is_put_away(cycle) or _has_an_error_of(cycle.latest, run)]
     # A run that never started says nothing of the errors of one that did, so they must not seem to have gone.
     alike = [cycle for cycle in alike if never_started(cycle.latest) == never_started(run)]
     alike = [cycle for cycle in alike if _is_same_work(cycle.latest, run)]
@@ -137,6 +148,7 @@ def _counted_by_same_job(open_cycles: list[Cycle], job: str, branch: str | None)
 
 
 def _with_attempt(cycle: Cycle, attempt: Attempt) -> Cycle:
+    cycle = cycle._replace(stashes_when_put_away=0)
     attempts = (*cycle.attempts, attempt)
     if len(attempts) <= MAX_ATTEMPTS_KEPT:
         return cycle._replace(attempts=attempts)

@@ -12,7 +12,7 @@ from epl_run.config import Config
 from epl_run.diagnostics.not_started import starts_program_of
 from epl_run.learning import attribution, closing, discarding, git_history, git_runs, mistyped, script_runs, settling
 from epl_run.learning.closing import Closed, Learned
-from epl_run.learning.failing import MAX_ERRORS_LEARNED
+from epl_run.learning.failing import MAX_ERRORS_LEARNED, is_put_away
 from epl_run.learning.named_files import named_by_runs
 from epl_run.learning.timeline import Timeline
 from epl_run.model import Error, Run
@@ -101,6 +101,7 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
     with cycles.locked(project):
         mistyped.forget_those_put_right(project, passed.run)
         earlier = [cycle for cycle in cycles.of_project(project) if cycle.latest.started <= passed.run.started]
+        earlier = [cycle for cycle in earlier if not is_put_away(cycle)]
         covered = [cycle for cycle in earlier if passed.settles(cycle)]
         staying = [cycle for cycle in earlier if cycle not in covered]
         _discard_those_got_round(staying, passed.run)
@@ -114,6 +115,8 @@ def learn_from(project: Project, passed: Pass, config: Config) -> Outcome:
                 closed = closing.close(cycle, timeline)
                 outcome.closed.append(closed)
                 outcome.learned.extend(closed.learned)
+            elif timeline.is_stashed:
+                cycles.save(cycle._replace(stashes_when_put_away=timeline.snapshots[timeline.now].stashes))
         for cycle in _each_afresh(staying):
             outcome.learned.extend(_learn_mended_tests(cycle, passed, config))
     return outcome

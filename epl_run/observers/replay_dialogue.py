@@ -13,7 +13,7 @@ from epl_run.repair.writing import diff_of
 from epl_run.system import clock
 from epl_run.views import as_json, runs, screen
 from epl_run.views import replay as view
-from epl_run.views.text import remark
+from epl_run.views.text import conclude, remark
 from epl_run.views.times import ago
 
 
@@ -28,7 +28,7 @@ def execute(failure: Failure, options: argparse.Namespace) -> int:
         finally:
             dialogue.show_ending()
     if reason:
-        remark(reason)
+        conclude(reason)
     if options.json:
         as_json.show(dialogue.as_json() | {"reason": reason})
     return 1 if reason else 0

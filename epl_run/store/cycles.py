@@ -50,6 +50,7 @@ class Cycle(NamedTuple):
     shown: tuple[str, ...] = ()  # fixes that have been shown as fixes
     offers: tuple[Offer, ...] = ()
     credited: tuple[str, ...] = ()  # the uids of the fixes that have been counted as having worked
+    stashes_when_put_away: int = 0  # how many entries the stash had when the command passed with this work in it
 
     @property
     def project(self) -> Project:

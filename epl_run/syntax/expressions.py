@@ -31,6 +31,7 @@ _AFTER_EXPRESSION = {*_CLOSING, *_JOINING, "\n", ",", ";"}
 # A line that ends with an operator, or starts with one, is only a part of its expression.
 _ENDS_IN_OPERATOR = r"(?:[-+*/%&|^=<.\\]|\b(?:and|or))$(?<!\+\+)(?<!--)"
 _STARTS_IN_OPERATOR = r"[-+*/%&|^?]+ |[.,=<>]|(?:and|or)\b"
+_ASSIGNS = r"\w+ *[:+?]?=(?![=>])"
 _END_OF_A_STATEMENT = r"""[\w)\]'"]$"""
 _BREAK_IN_BRACKETS = r"(?<=[(\[])\n|,?\n(?=[)\]])"
 _BARE_DECORATOR = r"@\w+"
@@ -154,6 +155,8 @@ def _is_continued(pieces: list[str], index: int) -> bool:
         return False
     before = "".join(pieces[max(index - 2, 0) : index]).rstrip(" \t\r")
     after = "".join(pieces[index + 1 : index + 5]).lstrip(" \t")
+    if before.endswith("=") and re.match(_ASSIGNS, after):  # `LIBS =` is whole, in a Makefile
+        return False
     return bool(re.search(_ENDS_IN_OPERATOR, before) or re.match(_STARTS_IN_OPERATOR, after))
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 STDIN = 0
 STDOUT = 1
@@ -264,4 +264,12 @@ def spawn_aside(argv: list[str], environment: dict[str, str], keep: tuple[int, .
     closed = [(os.POSIX_SPAWN_CLOSE, descriptor) for descriptor in inherited_descriptors() if descriptor not in keep]
     for descriptor in keep:
         os.set_inheritable(descriptor, True)
-    _spawned.append(os.posix_spawn(argv[0], argv, environment, file_actions=[*silenced, *closed], setsid=True))
+    _spawned.append(spawn_apart(argv, environment, [*silenced, *closed]))
+
+
+def spawn_apart(argv: list[str], environment: dict[str, str], file_actions: list[tuple[Any, ...]]) -> int:
+    """Start a process that the keyboard's signals do not reach, and return its id."""
+    try:
+        return os.posix_spawn(argv[0], argv, environment, file_actions=file_actions, setsid=True)
+    except NotImplementedError:  # conda's Python, for one, is built for a C library from before that flag
+        return os.posix_spawn(argv[0], argv, environment, file_actions=file_actions, setpgroup=0)

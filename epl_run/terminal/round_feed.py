@@ -17,6 +17,7 @@ from contextlib import suppress
 
 from epl_run.problems import Problem
 from epl_run.terminal import aside, messages
+from epl_run.terminal.launch import spawn_apart
 from epl_run.terminal.messages import packed
 
 READER = "epl_run.observers.rounds.reader"
@@ -103,7 +104,7 @@ class RoundFeed:
                 self._send()
             if self._from_reader in readable:
                 self._receive(is_quiet=is_quiet)
-        except OSError:  # the command comes first
+        except Exception:  # the command comes first
             self._is_over = True
 
     def finish(self, status: int) -> bool:
@@ -173,13 +174,8 @@ class RoundFeed:
         readers_input, self._to_reader = os.pipe()
         self._from_reader, readers_output = os.pipe()
         try:
-            self._reader = os.posix_spawn(
-                sys.executable,
-                [sys.executable, "-P", "-m", READER],
-                self._environment,
-                file_actions=[(os.POSIX_SPAWN_DUP2, readers_input, 0), (os.POSIX_SPAWN_DUP2, readers_output, 1)],
-                setsid=True,  # out of reach of the keyboard's signals
-            )
+            pipes = [(os.POSIX_SPAWN_DUP2, readers_input, 0), (os.POSIX_SPAWN_DUP2, readers_output, 1)]
+            self._reader = spawn_apart([sys.executable, "-P", "-m", READER], self._environment, pipes)
         finally:
             os.close(readers_input)
             os.close(readers_output)

@@ -125,5 +125,10 @@ def remark(message: str) -> None:
     tell(remark_line(message))
 
 
+def conclude(message: str) -> None:
+    """Say why one of epl's own commands has ended. That may take more than a line."""
+    tell(wrapped_for_stderr(remark_line(message)))
+
+
 def remark_line(message: str) -> str:
     return f"epl: {one_line(message, MAX_REMARK_LENGTH)}"

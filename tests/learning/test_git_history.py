@@ -200,3 +200,20 @@ def test_git_init_carries_the_cycle(sandbox):
     project.sh("git init; git add -A; git commit -m start")
     cycle, timeline = timeline_now(project)
     assert git_history.carries_cycle(cycle.branch, timeline)
+
+
+def test_work_done_while_an_attempt_lies_in_the_stash_is_not_its_fix(sandbox):
+    app = ("python", "app.py")
+    project = sandbox.project(files={"app.py": "total = 1\nprint(total)\n"}, git=True)
+    project.write({"app.py": "total = 1 / 0\nprint(total)\n"})
+    project.fails(*app)
+    project.sh("git stash -q")
+    project.passes(*app)
+    project.write({"app.py": "total = 2\nprint(total, os.sep)\n"})
+    project.cycle(app, {"app.py": "import os\ntotal = 2\nprint(total, os.sep)\n"})
+    assert sandbox.only_fix()["summary"] == "Add an import of os to app.py"
+
+    project.sh("git checkout -q . && git stash pop -q")
+    project.write({"app.py": "total = 1 / 2\nprint(total)\n"})
+    project.passes(*app)
+    assert len(sandbox.fixes()) == 2

@@ -134,3 +134,14 @@ def test_a_pass_that_stores_an_import_does_not_load_the_matcher(sandbox):
 def test_a_missing_semicolon_shows_in_the_quotes():
     before = 'int main() {\n    const char *name = "bob"\n    puts(name);\n}\n'
     assert '`const char *name = "bob";`' in summary("a.c", before, before.replace('"bob"', '"bob";'))
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "old", "new"),
+    [
+        ("Makefile", "{}\nSRC = m.c\n", "LIBS =", "LIBS = -lm"),
+        ("a.py", "total: int\n\n{}\ndef f(): pass\n", "@check", "@check(late=True)"),
+    ],
+)
+def test_a_quotation_takes_in_no_neighbouring_statement(path, before, old, new):
+    assert f"`{old}` to `{new}`" in summary(path, before.format(old), before.format(new))

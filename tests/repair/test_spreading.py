@@ -225,7 +225,7 @@ def test_a_slip_in_a_variable_is_not_spread_but_a_lost_builtin_is(spread):
 LIBRARY = {"acme/__init__.py": "class Model: pass\nclass Prefs: pass\n", "acme/extra.py": "class Settings: pass\n"}
 NO_SETTINGS = "ImportError: cannot import name 'Settings' from 'acme'"
 MOVED = ("from acme import Settings\n", "from acme", "from acme.extra")
-RENAMED = ("from acme import Settings\n\nSettings()\n", "Settings", "Prefs")
+RENAMED = ("from acme import Settings\nSettings()\n", "Settings", "Prefs")
 
 
 @pytest.mark.parametrize(
@@ -359,3 +359,9 @@ def test_a_member_that_was_renamed_is_renamed_with_its_import(spread, code, expe
 def test_a_keyword_stays_if_the_function_that_a_package_passes_on_still_takes_it(spread):
     library = {"acme/__init__.py": "from ._net import *\n", "acme/_net.py": "def connect(timeout=1): pass\n"}
     assert spread(RENAMED_KEYWORD, NO_TIMEOUT, library | {"app.py": "import acme\nacme.connect(timeout=1)\n"}) == {}
+
+
+def test_a_result_that_is_unpacked_may_have_another_shape_now(spread):
+    lesson = ("import acme\nspec = acme.old(f)\n", "old", "new")
+    message = "AttributeError: module 'acme' has no attribute 'old'"
+    assert spread(lesson, message, "import acme\na, b = acme.old(f)\n") == {}

@@ -133,3 +133,19 @@ def test_a_session_is_ended_with_no_proc(sandbox, monkeypatch):
             patch.setattr(os.path, "exists", lambda path: False)
             sessions.end(job.pid)
     until(lambda: not sandbox.processes(), "everything to end")
+
+
+def test_a_python_that_cannot_spawn_into_a_session_still_starts_its_helpers(monkeypatch):
+    from epl_run.terminal import launch
+
+    spawn = os.posix_spawn
+
+    def without_sessions(*arguments, setsid=False, **options):
+        if setsid:
+            raise NotImplementedError
+        return spawn(*arguments, **options)
+
+    monkeypatch.setattr(os, "posix_spawn", without_sessions)
+    pid = launch.spawn_apart(["/bin/true"], {}, [])
+    assert os.getpgid(pid) == pid
+    os.waitpid(pid, 0)

@@ -103,7 +103,7 @@ RULES = (
         "-Wimplicit-function-declaration",
         "type-safety",
         "A function is called without a declaration",
-        "Include the header that declares it.",
+        "Check its spelling, and include the header that declares it.",
     ),
     Rule(
         "-Wincompatible-pointer-types",

@@ -44,10 +44,19 @@ def _is_used_alike(name: Node, origin: Origin, lesson: Lesson) -> bool:
         return _is_called_alike(name, anchor)
     if origins.is_keyword(anchor):
         return _kind_of_value(name) in ("", _kind_of_value(anchor) or "plain")
+    if _is_unpacked(name) and not _is_unpacked(anchor):  # its successor may return more
+        return False
     is_data_of_an_object = origin[-2:-1] == (RESULT,) and arguments_passed_to(name) is None
     if is_data_of_an_object and not breakage.is_from_a_compiler(lesson.error):
         return breakage.is_a_notice(lesson.error)
     return bool(origins.receiver_of(name)) == bool(origins.receiver_of(anchor))
+
+
+def _is_unpacked(callee: Node) -> bool:
+    arguments = arguments_passed_to(callee)
+    holder = arguments and arguments.parent and arguments.parent.parent
+    target = holder.child("left", "name") if holder else None
+    return target is not None and "pattern" in target.kind
 
 
 def _kind_of_value(keyword: Node) -> str:

@@ -1,10 +1,11 @@
 """One file's part of a fix, as something to take rules from."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from epl_run.model import Error, Fix
 from epl_run.records import diffs
-from epl_run.records.diffs import FilePatch
+from epl_run.records.diffs import Block, FilePatch
 from epl_run.repair.importing.carrying import is_import_block
 from epl_run.repair.importing.difference import Difference, difference_of, with_pairs
 from epl_run.repair.importing.rules import Import, ImportRules, Replacement
@@ -12,6 +13,7 @@ from epl_run.repair.importing.table import rules_for
 from epl_run.repair.rewriting.excerpts import Excerpt, excerpts_of
 from epl_run.repair.spreading.origins import Inheritance
 from epl_run.repair.workspace import Workspace
+from epl_run.syntax.tokens import is_import
 
 MAX_BLOCKS = 300
 
@@ -38,8 +40,9 @@ def of_diff(diff: str, fix: Fix, learned: Error) -> list[Sample]:
 
 
 def _of_file(file: FilePatch, rules: ImportRules, fix: Fix, learned: Error) -> Sample:
-    import_blocks = [block for block in file.blocks if is_import_block(file, block)]
-    code_blocks = [block for block in file.blocks if block not in import_blocks]
+    blocks = [part for block in file.blocks for part in _with_imports_apart(block)]
+    import_blocks = [block for block in blocks if is_import_block(file, block)]
+    code_blocks = [block for block in blocks if block not in import_blocks]
     difference = Difference([], [], [])
     for block in import_blocks:
         of_block = difference_of([block], file.name, rules)
@@ -54,6 +57,16 @@ def _of_file(file: FilePatch, rules: ImportRules, fix: Fix, learned: Error) -> S
     new_imports = [each for each in old_imports if each not in difference.removed] + difference.added
     excerpts = excerpts_of(file.name, code_blocks, learned)
     return Sample(file.name, excerpts, old_imports, new_imports, with_pairs(difference, rules).replaced)
+
+
+def _with_imports_apart(block: Block) -> list[Block]:
+    """In a short script, an import and its first use may be neighbours."""
+    old = len(list(takewhile(is_import, block.removed)))
+    new = len(list(takewhile(is_import, block.added)))
+    if not old or not new or (old, new) == (len(block.removed), len(block.added)):
+        return [block]
+    imports = Block(block.start, block.removed[:old], block.added[:new], block.above, [])
+    return [imports, Block(block.start + old, block.removed[old:], block.added[new:], [], block.below)]
 
 
 def of_plan(workspace: Workspace, inheritance: Inheritance) -> list[Sample]:
