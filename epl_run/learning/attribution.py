@@ -152,7 +152,8 @@ def _without_tidying(timeline: Timeline, span: Span, edits: list[Edit]) -> list[
     """Leave out the removal of debugging prints that were added earlier in the cycle."""
     if span.first == 0:
         return edits
-    prints = [edit.text_change for edit in timeline.unmasked_edits(0, span.first) if is_debugging(edit)]
+    earlier = [edit for edit in timeline.unmasked_edits(0, span.first) if not edit.of_file]
+    prints = [edit.text_change for edit in earlier if is_debugging(edit)]
     removals = {TextChange(path, removed=added, added="") for path, _, added in prints}
     return [edit for edit in edits if edit.text_change not in removals]
 

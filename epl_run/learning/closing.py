@@ -68,7 +68,7 @@ def worth_storing(cycle: Cycle, timeline: Timeline, lessons: list[Lesson]) -> li
     kept = []
     for whole in lessons:
         lesson = settling.still_to_store(cycle, whole)
-        if lesson is None or is_test_first(timeline, lesson):
+        if lesson is None or is_test_first(timeline, lesson) or git_history.only_settles_a_conflict(lesson):
             continue
         if lesson.is_fix or flakes.went_away_by_itself(timeline, lesson):
             kept.append(lesson)

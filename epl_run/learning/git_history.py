@@ -104,3 +104,9 @@ def _files_changed_by(root: str, moves: list[Move]) -> set[str]:
     for move in moves:
         paths.update(git.changed_between(root, move.old, move.new))
     return paths
+
+
+def only_settles_a_conflict(lesson: Lesson) -> bool:
+    """Which side to keep is a new choice each time, so nothing of it can be used again."""
+    removed = [line for edit in lesson.edits for line in edit.removed]
+    return not lesson.commands and any(line.startswith(("<<<<<<< ", ">>>>>>> ")) for line in removed)

@@ -13,6 +13,7 @@ from epl_run.syntax import languages
 from epl_run.system import clock
 from epl_run.toolchains import lines, shell_scripts
 from epl_run.toolchains.invocation import Invocation
+from epl_run.toolchains.shell_syntax import simple_commands
 
 # "sed -i s/a/b/ app.py" and "perl -pi -e ...".
 _IN_PLACE_FLAG = r"(?:g?sed|perl|g?awk|ruby) (?:.* )?(?:-[a-zA-Z]*i|--in-place)"
@@ -25,7 +26,8 @@ _CANNOT_OPEN = r"(?i)no such|not found|not exist|director|folder|ENOENT|(?:can ?
 _TUNING = ("alias", "unalias", "set", "unsetopt", "bind", "bindkey")
 _EXPORTS_ALL = r"\bset (?:[-+][a-z]*a|[-+]o allexport)"
 _INSTALLS_WITH_PIP = r"\bpip[\d.]* install\b"
-_PREPARES_A_VIRTUALENV = r"-m venv |\bvirtualenv |\buv venv\b|/bin/activate\b"
+_MAKES_A_VIRTUALENV = r"-m venv |\bvirtualenv |\buv venv\b"
+_PREPARES_A_VIRTUALENV = rf"{_MAKES_A_VIRTUALENV}|/bin/activate\b"
 _GIT_WORDS = r"\b(?:git|(?:un)?commit\w*|stash\w*|unstaged|untracked|dirty|branch|tags?)\b"
 
 
@@ -64,13 +66,28 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
     own_keys = {Invocation(run.command).key for run in timeline.runs}
     typed = [line for line in timeline.typed_commands(start, stop) if _may_mend(line, error, own_keys)]
     typed = [line for line in typed if not _runs_a_script_that_only_looks(line, timeline.project.root)]
+    if _keeps_its_virtualenv(timeline, typed):
+        typed = [line for line in typed if not _only_enters_or_leaves_a_virtualenv(line)]
     if not typed or not timeline.changes(0, timeline.now):
         return typed
     typed = [line for line in typed if not _shows_in_the_diff(line)]
+    typed = [line for line in typed if not _only_echoes_an_edit(line, timeline, since, until)]
     edited = {change.path for change in timeline.changes(since, until) if not kinds.is_prose(change.path)}
     if not edited:
         return typed  # a build that was stale is a cause of its own
     return [line for line in typed if not _only_tries_the_edits(line, edited, error)]
+
+
+def _keeps_its_virtualenv(timeline: Timeline, typed: list[str]) -> bool:
+    """Then the person only went to another project and came back."""
+    virtualenvs = {run.variables.get("VIRTUAL_ENV") for run in timeline.runs}
+    is_made_anew = any(re.search(_MAKES_A_VIRTUALENV, line) for line in typed)
+    return len(timeline.runs) > 1 and len(virtualenvs) == 1 and None not in virtualenvs and not is_made_anew
+
+
+def _only_enters_or_leaves_a_virtualenv(line: str) -> bool:
+    commands = [words for words in lines.commands_in(line) if words[0] != "cd"]
+    return all(words == ["deactivate"] or words[-1].endswith("/bin/activate") for words in commands)
 
 
 def _may_mend(line: str, error: Error, own_keys: set[str]) -> bool:
@@ -121,6 +138,16 @@ def _shows_in_the_diff(line: str) -> bool:
     if edits_in_place:
         return not re.search(_ENDS_WITH_OUTSIDE_PATH, line)
     return _only_moves_work(line)
+
+
+def _only_echoes_an_edit(line: str, timeline: Timeline, since: int, until: int) -> bool:
+    """The patch has the line of `echo six >> requirements.txt` already, and must not write it twice."""
+    commands = simple_commands(line)
+    if not all(command.words[:1] in (["echo"], ["printf"]) and command.writes for command in commands):
+        return False
+    patched = {os.path.basename(edit.path) for edit in timeline.unmasked_edits(since, until) if not edit.of_file}
+    written = [path for command in commands for path in command.writes]
+    return all(os.path.basename(path) in patched and not path.startswith(("/", "~")) for path in written)
 
 
 def _only_moves_work(line: str) -> bool:

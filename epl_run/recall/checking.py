@@ -1,5 +1,6 @@
 """Adapt a suggestion to the error at hand, check it against the project, and decide how to tell of it."""
 
+import re
 from typing import NamedTuple
 
 from epl_run.changes import kinds
@@ -11,6 +12,9 @@ from epl_run.repair.situation import Situation
 from epl_run.repair.workspace import Contradicted, Declined, Misplaced, Unlike, Unproven, Workspace
 from epl_run.signatures.breadth import is_assertion, is_generic
 from epl_run.syntax.tokens import tokens
+
+# "`BaseSettings` has been moved to the `pydantic-settings` package"
+_MOVED_TO_A_PACKAGE = r"moved to (?:the )?[`'\"]([@\w./-]+)[`'\"] package"
 
 
 class Checked(NamedTuple):
@@ -39,6 +43,8 @@ def _adapted(suggestion: Suggestion, situation: Situation, *, was_named: bool) -
     """Return the suggestion with its patch and commands for here, or raise Declined."""
     fix = suggestion.fix
     suggestion = suggestion._replace(shown="fix", is_promised=True)
+    # The new import is right even before its package is installed, which is the next error's fix.
+    situation.workspace.awaited.update(re.findall(_MOVED_TO_A_PACKAGE, situation.error.message))
     if not fix.commands:
         adapting.plan(situation, was_named=was_named)
         return Checked(suggestion._replace(patch=situation.workspace.diff()), situation.workspace)
@@ -62,7 +68,7 @@ def _adapted(suggestion: Suggestion, situation: Situation, *, was_named: bool) -
     try:
         _plan_beside_commands(situation, was_named=was_named)
     except Declined as refusal:
-        if _edits_source(situation) or _edits_imports(situation):
+        if adapted.needs_the_patch or _edits_source(situation) or _edits_imports(situation):
             raise
         # What an installer or a generator wrote there, it will write here.
         return Checked(suggestion._replace(doubt=f"its patch is left to its commands: {refusal}"), None)

@@ -31,7 +31,7 @@ _AFTER_EXPRESSION = {*_CLOSING, *_JOINING, "\n", ",", ";"}
 # A line that ends with an operator, or starts with one, is only a part of its expression.
 _ENDS_IN_OPERATOR = r"(?:[-+*/%&|^=<.\\]|\b(?:and|or))$(?<!\+\+)(?<!--)"
 _STARTS_IN_OPERATOR = r"[-+*/%&|^?]+ |[.,=<>]|(?:and|or)\b"
-_ASSIGNS = r"\w+ *[:+?]?=(?![=>])"
+_EMPTY_SETTING = r"\w+ *[:+?]?="  # "LIBS =" in a Makefile
 _END_OF_A_STATEMENT = r"""[\w)\]'"]$"""
 _BREAK_IN_BRACKETS = r"(?<=[(\[])\n|,?\n(?=[)\]])"
 _BARE_DECORATOR = r"@\w+"
@@ -75,7 +75,7 @@ class Difference:
         """Return the shortest expression that is more than one token, or the lines if there is none."""
         if _has_several_statements(self._old) or _has_several_statements(self._new):
             return self.lines
-        if any(re.fullmatch(_BARE_DECORATOR, side) for side in self.lines):
+        if any(re.fullmatch(f"{_BARE_DECORATOR}|{_EMPTY_SETTING}", side) for side in self.lines):
             return self.lines
         starts = islice(self._starts(), MAX_ENDS_TRIED)
         ends = islice(self._ends(), MAX_ENDS_TRIED)
@@ -155,8 +155,6 @@ def _is_continued(pieces: list[str], index: int) -> bool:
         return False
     before = "".join(pieces[max(index - 2, 0) : index]).rstrip(" \t\r")
     after = "".join(pieces[index + 1 : index + 5]).lstrip(" \t")
-    if before.endswith("=") and re.match(_ASSIGNS, after):  # `LIBS =` is whole, in a Makefile
-        return False
     return bool(re.search(_ENDS_IN_OPERATOR, before) or re.match(_STARTS_IN_OPERATOR, after))
 
 

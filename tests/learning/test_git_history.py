@@ -217,3 +217,10 @@ def test_work_done_while_an_attempt_lies_in_the_stash_is_not_its_fix(sandbox):
     project.write({"app.py": "total = 1 / 2\nprint(total)\n"})
     project.passes(*app)
     assert len(sandbox.fixes()) == 2
+
+
+def test_settling_a_conflict_is_no_fix(sandbox):
+    conflict = ["<" * 7 + " HEAD", "size = 50", "=" * 7, "size = 30", ">" * 7 + " other", ""]
+    project = sandbox.project(files={"app.py": "\n".join(conflict)}, git=True)
+    project.cycle(("python", "app.py"), {"app.py": "size = 50\n"})
+    assert sandbox.ask("list", "--all") == []

@@ -5,6 +5,8 @@ import pytest
 MAKEFILE = "check_sum: check_sum.c\n\tcc -o check_sum check_sum.c\n"
 SOURCE = "int main(void) {{\n    return {};\n}}\n"
 ERROR = "error: the valve is stuck"
+NO_SIX = "ModuleNotFoundError: No module named 'six'"
+INSTALL = "pip install -r requirements.txt"
 
 
 def note(project, line):
@@ -170,3 +172,30 @@ def test_a_virtualenv_is_ground_work_for_an_install_and_no_failed_attempt(sandbo
         ["python -m venv --without-pip .venv", ".venv/bin/pip install tealib"],
         [],
     )
+
+
+def test_a_visit_to_another_project_and_an_echoed_line_are_no_steps(sandbox):
+    project = sandbox.project(files={"requirements.txt": "idna\n"}, git=True)
+    active = {"VIRTUAL_ENV": str(project / ".venv")}
+    project.fail_with(NO_SIX, env=active)
+    note(project, "cd ../blog; deactivate")
+    note(project, "cd ../shop; source .venv/bin/activate")
+    project.fail_with(NO_SIX, env=active)
+    project.write({"requirements.txt": "idna\nsix\n"})
+    note(project, "echo six >> requirements.txt")
+    note(project, INSTALL)
+    project.now_passes(env=active)
+    fix = sandbox.only_fix()
+    assert (fix["commands"], fix["files"], fix["tried"]) == ([INSTALL], ["requirements.txt"], [])
+
+
+@pytest.mark.parametrize(("requirements", "is_offered"), [("idna\n", True), ("", False)])
+def test_an_install_of_what_the_patch_declares_is_offered_only_with_that_patch(sandbox, requirements, is_offered):
+    project = sandbox.project(files={"requirements.txt": "idna\n"}, git=True)
+    project.fail_with(NO_SIX)
+    project.write({"requirements.txt": "idna\nsix==1.16.0\n"})
+    note(project, INSTALL)
+    project.now_passes()
+
+    other = sandbox.project("blog", files={"requirements.txt": requirements}, git=True)
+    assert ("Usual fix" in other.fail_with(NO_SIX)) == is_offered

@@ -56,6 +56,7 @@ class AdaptedCommands(NamedTuple):
     is_runnable: bool  # whether `epl apply` may be promised to mend the error with them
     risk: risks.Risk
     packages: set[str]  # those that they install by name
+    needs_the_patch: bool  # whether they do nothing without it
 
 
 def adapt(situation: Situation) -> AdaptedCommands:
@@ -120,7 +121,9 @@ def _adapt_in(situation: Situation, placement: tuple[str, ...]) -> AdaptedComman
     risk = risks.risk_of(situation, placed, list(compress(situation.fix.placed_commands, to_do)))
     is_guess = any(step.is_guess for step in all_steps)
     can_run_all = can_run_all and not risk.is_too_high
-    return AdaptedCommands(tuple(commands), tuple(placed), is_guess, can_run_all, risk, _packages_of(all_steps))
+    needs_the_patch = any(step.needs_the_patch for step in all_steps)
+    packages = _packages_of(all_steps)
+    return AdaptedCommands(tuple(commands), tuple(placed), is_guess, can_run_all, risk, packages, needs_the_patch)
 
 
 def _lines_still_to_run(situation: Situation, steps_by_line: list[list[Step]]) -> list[bool]:

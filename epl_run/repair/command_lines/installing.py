@@ -3,6 +3,8 @@
 import os
 import re
 
+from epl_run.changes import kinds
+from epl_run.records import diffs
 from epl_run.repair import whereabouts
 from epl_run.repair.command_lines import managers, manifests, packages
 from epl_run.repair.command_lines.managers import Install
@@ -152,6 +154,9 @@ def _check_declared(situation: Situation, step: Step, install: Install, there: M
         packages.check_is_package_name(situation, here, "go")
         step.answers_the_name = True
         step.is_guess = here != there
+    elif here == there and packages.is_among(here, install.ecosystem, _declared_by_the_patch(situation)):
+        step.answers_the_name = True
+        step.needs_the_patch = True
     elif here != there or not whereabouts.is_same_project(situation):
         raise Contradicted(f"this project does not declare {here.package}")
     elif here.kind != "program":
@@ -179,6 +184,12 @@ def _installed_by(situation: Situation, step: Step, install: Install) -> set[str
         return names
     names = manifests.declared_around(project, step.folder, install.ecosystem)
     return names | packages.declared_here(situation, install.ecosystem)
+
+
+def _declared_by_the_patch(situation: Situation) -> set[str]:
+    lists = [file for file in diffs.parse(situation.fix.diff) if kinds.lists_dependencies(file.name)]
+    added = "".join(line for file in lists for block in file.blocks for line in block.added)
+    return set(map(canonical, re.findall(r"@?\w[\w./-]*", added)))
 
 
 def _is_locked(situation: Situation, step: Step, install: Install, here: Missing) -> bool:

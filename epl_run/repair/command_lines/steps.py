@@ -56,6 +56,7 @@ class Step:
         self.changes: dict[Word, str] = {}
         self.answers_the_name = False  # whether it is known to bear on what this error names
         self.is_guess = False
+        self.needs_the_patch = False  # whether it installs what only the fix's patch declares
         self.is_certain = True  # whether it can be relied on to work here
 
     @property

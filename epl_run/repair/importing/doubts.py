@@ -36,7 +36,18 @@ def _doubt_from_the_code(use: Node, tree: Tree) -> str | None:
             return f"{name} is defined in another scope of the same function"
         if _is_spelled_nearly_alike(name, binding.text) and not _is_being_defined(binding, use):
             return f"{name} looks like a slip for {binding.text}"
+        if function and _is_an_unused_local_for(use, binding, function):
+            return f"{name} may stand for {binding.text}, which is never used"
     return None
+
+
+def _is_an_unused_local_for(use: Node, binding: Node, function: Node) -> bool:
+    """`slug` is read where `pageSlug` or `page_slug` was meant."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+", binding.text)]
+    if use.text not in words or not uses.look_like_a_variable([use], use.line) or _is_being_defined(binding, use):
+        return False
+    mentions = re.findall(r"[\w$]+", function.text).count(binding.text)
+    return function.contains(binding) and mentions == 1
 
 
 def _is_member_of_own_class(use: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from epl_run.records import diffs
 from epl_run.repair import counterpart_files
 from epl_run.repair.importing.wording import meant_names
 from epl_run.repair.objections import calls, lookup
@@ -20,10 +21,16 @@ _WITH_KEYS = (".py", ".js", ".ts", ".mjs", ".rb", ".json", ".go", ".rs", ".java"
 def check(situation: Situation, rewrites: list[Rewrite]) -> None:
     if found := slip_in(situation):
         name, meant = found
-        if not _writes(rewrites, meant):
+        if not _writes(rewrites, meant) and not _was_no_slip_there(situation, name, meant):
             raise Contradicted(f"{name} looks like a slip for {meant}")
     if not _writes(rewrites, "await") and (callee := _not_awaited(situation)):
         raise Contradicted(f"the result of the async function {callee} is not awaited")
+
+
+def _was_no_slip_there(situation: Situation, name: str, meant: str) -> bool:
+    """In `result.error.errors`, the two words stood side by side where the fix was learned too."""
+    removed = [line for file in diffs.parse(situation.fix.diff) for block in file.blocks for line in block.removed]
+    return any(has_word(line, name) and has_word(line, meant) for line in removed)
 
 
 def _writes(rewrites: list[Rewrite], word: str) -> bool:

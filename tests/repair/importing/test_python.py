@@ -312,3 +312,17 @@ def test_a_module_that_is_called_gives_way_to_its_function(tmp_path, text, expec
     message = "TypeError: 'module' object is not callable"
     lesson = Lesson(message, "import pprint\n§pprint(1)\n", "from pprint import pprint\npprint(1)\n")
     assert carried(tmp_path, lesson, message, {"a.py": text}) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("    page_slug = path[1:]\n§    return slug\n", CONTRADICTED),
+        ("    page_slug = path[1:]\n§    return slug, page_slug\n", "from words import slug"),
+        ("    page_slug = path[1:]\n§    return slug(path)\n", "from words import slug"),
+    ],
+)
+def test_an_unused_local_with_the_word_in_its_name_needs_no_import(tmp_path, body, expected):
+    lesson = Lesson(undefined("slug"), "§print(slug)\n", "from words import slug\nprint(slug)\n")
+    files = {"a.py": f"def link(path):\n{body}", "words.py": "def slug(text): ...\n"}
+    assert added_line(tmp_path, "slug", files, lesson) == expected

@@ -134,3 +134,20 @@ def test_a_variable_that_exists_is_no_slip_for_its_neighbour(tmp_path):
     here = "def f(count, counts):\n§    return 'Rows: ' + count\n"
 
     assert "str(count)" in replay(tmp_path, TO_TEXT, CONCATENATE, here).text
+
+
+def test_a_like_word_that_stood_beside_the_name_there_too_is_no_slip(tmp_path):
+    gone = "error TS2339: Property 'errors' does not exist on type 'ZodError'."
+    source = "const {} = {{ error: result.error.{} }};\n"
+    lesson = Lesson("a.ts", gone, source.format("card", "§errors"), source.format("card", "issues"), "build")
+
+    assert replay(tmp_path, lesson, gone, source.format("note", "§errors")).text == source.format("note", "issues")
+
+
+def test_a_name_follows_the_error_to_a_package_that_is_not_installed_yet(tmp_path):
+    moved = "TeaImportError: `Settings` has been moved to the `tea-settings` package."
+    after = "from tea_settings import Settings\n"
+    lesson = Lesson("a.py", moved, "§from tea import Settings\n", after, "runtime")
+    installed = {".venv/pyvenv.cfg": "", ".venv/lib/python3.12/site-packages/tea/__init__.py": ""}
+
+    assert replay(tmp_path, lesson, moved, {"b.py": lesson.before} | installed).files == {"b.py": after}
