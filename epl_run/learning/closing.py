@@ -45,10 +45,11 @@ def close(cycle: Cycle, timeline: Timeline, words: str | None = None) -> Closed:
         fixes[position] = _in_own_words(words, fixes[position], lessons[position].error, cycle)
 
     cycle, learned = _store(cycle, lessons, fixes)
-    credit.note_those_dropped(cycle, [fix for fix in fixes if fix])
+    made = [fix for fix in fixes if fix]
+    credit.note_those_dropped(cycle, made)
     resolution = review.resolution(timeline, all_lessons, _fixes_of(learned))
     # A known fix keeps its first summary, which may name another file than the one that was edited now.
-    as_made = review.resolution(timeline, all_lessons, [fix for fix in fixes if fix]).text
+    as_made = review.resolution(timeline, all_lessons, made).text
     severity = _log_closing(cycle, timeline, all_lessons, learned, resolution, as_made)
     cycles.close(cycle)
     _tell_other_cycles(cycle, lessons)

@@ -63,11 +63,7 @@ def tried_in_vain(timeline: Timeline, span: Span) -> list[str]:
 
 def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, since: int, until: int) -> list[str]:
     """Return the commands of that time, less those that only go with the edits between the moments given."""
-    own_keys = {Invocation(run.command).key for run in timeline.runs}
-    typed = [line for line in timeline.typed_commands(start, stop) if _may_mend(line, error, own_keys)]
-    typed = [line for line in typed if not _runs_a_script_that_only_looks(line, timeline.project.root)]
-    if _keeps_its_virtualenv(timeline, typed):
-        typed = [line for line in typed if not _only_enters_or_leaves_a_virtualenv(line)]
+    typed = _lines_that_may_mend(timeline, error, start, stop)
     if not typed or not timeline.changes(0, timeline.now):
         return typed
     typed = [line for line in typed if not _shows_in_the_diff(line)]
@@ -76,6 +72,15 @@ def _steps_between(timeline: Timeline, error: Error, start: float, stop: float, 
     if not edited:
         return typed  # a build that was stale is a cause of its own
     return [line for line in typed if not _only_tries_the_edits(line, edited, error)]
+
+
+def _lines_that_may_mend(timeline: Timeline, error: Error, start: float, stop: float) -> list[str]:
+    own_keys = {Invocation(run.command).key for run in timeline.runs}
+    typed = [line for line in timeline.typed_commands(start, stop) if _may_mend(line, error, own_keys)]
+    typed = [line for line in typed if not _runs_a_script_that_only_looks(line, timeline.project.root)]
+    if _keeps_its_virtualenv(timeline, typed):
+        typed = [line for line in typed if not _only_enters_or_leaves_a_virtualenv(line)]
+    return typed
 
 
 def _keeps_its_virtualenv(timeline: Timeline, typed: list[str]) -> bool:

@@ -18,7 +18,6 @@ from epl_run.repair.missing import Missing, missing_in
 from epl_run.repair.workspace import Workspace
 from epl_run.system import context
 
-_FOLDERS_OF_PROGRAMS = ("node_modules/.bin", ".venv/bin", "venv/bin")
 _FOLDERS_OF_HEADERS = ("/usr/include", "/usr/local/include", "/opt/homebrew/include")
 # "Set PORT and HOST in .env", as a summary tells of a file whose values are never stored.
 _KEYS_SET = r"^Set (?P<keys>.+?) in (?P<path>\S*\.env[\w.]*)"
@@ -74,7 +73,7 @@ def _is_there(missing: Missing, fix: Fix, error: Error, project: Project) -> boo
     if missing.kind == "node":
         return whereabouts.nearest(project, folder, [f"node_modules/{missing.package}"]) is not None
     if missing.kind == "program":
-        own = whereabouts.nearest(project, folder, [f"{place}/{missing.name}" for place in _FOLDERS_OF_PROGRAMS])
+        own = whereabouts.has_own_program(project, folder, missing.name)
         return bool(own or shutil.which(missing.name, path=context.environment().get("PATH", "")))
     if missing.kind == "header":
         places = [project.path(folder), project.root, *_FOLDERS_OF_HEADERS]

@@ -33,10 +33,13 @@ def _is_a_step(pattern: Pattern, fix: Fix) -> bool:
         return False
     if fix.commands:
         return True
-    is_about_the_machine = pattern.category in ("environment", "network") or missing_in(pattern.error_of(fix))
     patched = {file.name for file in diffs.parse(fix.diff)}
     has_only_private_files = patched.isdisjoint(fix.files)
-    return bool(is_about_the_machine) and has_only_private_files
+    return is_about_the_machine(pattern, fix) and has_only_private_files
+
+
+def is_about_the_machine(pattern: Pattern, fix: Fix) -> bool:
+    return pattern.category in ("environment", "network") or missing_in(pattern.error_of(fix)) is not None
 
 
 def in_order_of_need(fixes: Sequence[tuple[Pattern, Fix]]) -> list[tuple[Pattern, Fix]]:

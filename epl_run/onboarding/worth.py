@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from epl_run.changes import kinds
 from epl_run.diagnostics.classify import is_syntax
 from epl_run.model import Error, Fix, Pattern, total
+from epl_run.onboarding.steps import is_about_the_machine
 from epl_run.project import Project
 from epl_run.repair.importing.python.modules import is_standard
-from epl_run.repair.missing import missing_in
 from epl_run.repair.spreading import breakage, origins, samples, sweeping
 from epl_run.repair.spreading.import_rule import ImportRule
 from epl_run.repair.spreading.samples import Sample
@@ -54,11 +54,10 @@ def _reason_for(pattern: Pattern, fix: Fix, upgraded: dict[str, set[str]]) -> Re
     error = pattern.error_of(fix)
     if _is_part_of_an_upgrade(error, fix, upgraded):
         return "upgrade"
-    is_about_the_machine = pattern.category in ("environment", "network") or missing_in(error) is not None
     if fix.commands and fix.kind == "change" and pattern.category not in ("git", "lint"):
         return "set-up"
     is_advice = not fix.files and not fix.commands
-    if is_about_the_machine and (is_advice or _changes_only_settings(fix)):
+    if is_about_the_machine(pattern, fix) and (is_advice or _changes_only_settings(fix)):
         return "environment"
     has_come_again = pattern.occurrence_count > 1 and len(pattern.fixes) == 1
     if total(fix.worked) or has_come_again:

@@ -226,3 +226,9 @@ def _is_slip_for(name: str, other_name: str) -> bool:
         return {extension, other_extension} == {".yml", ".yaml"}
     is_numbered = stem.rstrip("0123456789") == other_stem.rstrip("0123456789")
     return extension == other_extension and not is_numbered and is_misspelling(stem, other_stem)
+
+
+def has_own_program(project: Project, folder: str, name: str) -> bool:
+    """Return whether a package manager has installed the program inside the project."""
+    places = [f"{place}/{name}" for place in ("node_modules/.bin", ".venv/bin", "venv/bin")]
+    return nearest(project, folder, places) is not None

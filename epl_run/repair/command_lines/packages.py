@@ -24,7 +24,6 @@ _VALID_NAMES = {
     "rust": r"[a-z][a-z0-9_]*",
     "program": r"[a-z0-9][a-z0-9.+_-]*",
 }
-_FOLDERS_OF_PROGRAMS = ("node_modules/.bin", ".venv/bin", "venv/bin")
 _LANGUAGES = {"node": "javascript", "header": "c"}
 # Python's are those that one version or another lacks. The running interpreter knows the rest.
 _STANDARD_MODULES = {
@@ -140,8 +139,7 @@ def is_installed(situation: Situation, missing: Missing) -> bool:
         manifest = f"node_modules/{missing.package}/package.json"
         return whereabouts.nearest(situation.workspace.project, folder, [manifest]) is not None
     if missing.kind == "program":
-        places = [f"{folder}/{missing.name}" for folder in _FOLDERS_OF_PROGRAMS]
-        return whereabouts.nearest(situation.workspace.project, situation.folder, places) is not None
+        return whereabouts.has_own_program(situation.workspace.project, situation.folder, missing.name)
     return False
 
 
